@@ -1,0 +1,9 @@
+//! What every other Hemi crate stands on: the stack guard, address space, text and numbers.
+
+pub mod guard;
+pub mod mapping;
+pub mod number;
+pub mod text;
+
+pub use guard::{Guard, Halt};
+pub use text::{CodeUnit, Text, TextBuf};

@@ -1,0 +1,152 @@
+//! Conversions between doubles, integers and text, as ECMAScript defines them.
+
+use crate::Text;
+
+/// 2^53 - 1.
+pub const MAX_SAFE_INTEGER: u64 = (1 << 53) - 1;
+
+/// <https://tc39.es/ecma262/#sec-toint32>
+#[inline]
+pub fn to_int32(number: f64) -> i32 {
+    if number.abs() < 9e18 {
+        return number as i64 as i32;
+    }
+    // Exact, and NaN for the infinities, which the cast turns into 0.
+    (number % 4_294_967_296.0) as i64 as i32
+}
+
+/// The `i32` that is exactly `number`. Negative zero has none.
+#[inline(always)]
+pub fn exact_int32(number: f64) -> Option<i32> {
+    let int = number as i32;
+    (f64::from(int).to_bits() == number.to_bits()).then_some(int)
+}
+
+/// <https://tc39.es/ecma262/#sec-numeric-types-number-exponentiate>
+pub fn power(base: f64, exponent: f64) -> f64 {
+    // C's `pow` gives 1 in these cases.
+    if exponent.is_nan() || (base.abs() == 1.0 && exponent.is_infinite()) { f64::NAN } else { base.powf(exponent) }
+}
+
+/// Room for the decimal text of any number.
+#[derive(Default)]
+pub struct NumberBuffer {
+    int: itoa::Buffer,
+    float: ryu_js::Buffer,
+}
+
+impl NumberBuffer {
+    /// <https://tc39.es/ecma262/#sec-numeric-types-number-tostring> in base 10.
+    #[inline]
+    pub fn format(&mut self, number: f64) -> &str {
+        match exact_int32(number) {
+            Some(int) => self.int.format(int),
+            None => self.float.format(number),
+        }
+    }
+}
+
+/// The array index (0 to 2^32 - 2) whose canonical spelling is `text`.
+#[inline]
+pub fn parse_array_index(text: Text) -> Option<u32> {
+    let digit = |unit: u16| unit.checked_sub(b'0'.into()).filter(|&digit| digit < 10).map(u64::from);
+    if (digit(text.get(0)?)? == 0 && text.len() > 1) || text.len() > 10 {
+        return None;
+    }
+    let index = text.units().try_fold(0, |index, unit| Some(index * 10 + digit(unit)?))?;
+    u32::try_from(index).ok().filter(|&index| index != u32::MAX)
+}
+
+/// The correctly rounded value of `digits` (each below the radix) in radix `1 << bits_per_digit`.
+pub fn from_binary_digits(digits: impl Iterator<Item = u32>, bits_per_digit: u32) -> f64 {
+    let (mut significand, mut exponent) = (0u64, 0i32);
+    for digit in digits {
+        if significand >> (64 - bits_per_digit) == 0 {
+            significand = significand << bits_per_digit | u64::from(digit);
+        } else {
+            // Far below the 53 bits that stay, a digit matters only for breaking a tie.
+            significand |= u64::from(digit != 0);
+            exponent = exponent.saturating_add(bits_per_digit as i32);
+        }
+    }
+    significand as f64 * 2f64.powi(exponent)
+}
+
+/// The value and length of the longest prefix that is a `StrDecimalLiteral`.
+pub fn parse_decimal_prefix(text: Text) -> Option<(f64, usize)> {
+    let is_one_of = |at, set: &[u8]| text.get(at).is_some_and(|unit| set.iter().any(|&c| unit == c.into()));
+    let skip_digits = |from| (from..).find(|&at| !matches!(text.get(at), Some(0x30..=0x39))).unwrap_or(from);
+    let start = usize::from(is_one_of(0, b"+-"));
+    let mut end = skip_digits(start);
+    if is_one_of(end, b".") {
+        end = skip_digits(end + 1);
+    }
+    if text.slice(start..text.len().min(start + 8)) == Text::Latin1(b"Infinity") {
+        end = start + 8;
+    } else if is_one_of(end, b"eE") {
+        let digits = end + 1 + usize::from(is_one_of(end + 1, b"+-"));
+        end = Some(skip_digits(digits)).filter(|&after| after > digits).unwrap_or(end);
+    }
+    let number = match text.slice(0..end) {
+        Text::Latin1(bytes) => str::from_utf8(bytes).ok()?.parse(),
+        wide => wide.to_string().parse(),
+    };
+    Some((number.ok()?, end))
+}
+
+/// The bits per digit that a leading `0x`, `0o` or `0b` announces, if digits may follow.
+pub fn radix_prefix(text: Text) -> Option<u32> {
+    match (text.get(0)?, text.get(1)? | 0x20, text.get(2)?) {
+        (0x30, 0x78, _) => Some(4),
+        (0x30, 0x6F, _) => Some(3),
+        (0x30, 0x62, _) => Some(1),
+        _ => None,
+    }
+}
+
+/// <https://tc39.es/ecma262/#sec-stringtonumber>
+pub fn string_to_number(text: Text) -> f64 {
+    let text = text.trim_start().trim_end();
+    if text.is_empty() {
+        return 0.0;
+    }
+    if let Some(bits) = radix_prefix(text) {
+        let digits = text.units().skip(2).map(|unit| char::from_u32(unit.into())?.to_digit(1 << bits));
+        let is_valid = digits.clone().all(|digit| digit.is_some());
+        return if is_valid { from_binary_digits(digits.flatten(), bits) } else { f64::NAN };
+    }
+    parse_decimal_prefix(text).filter(|&(_, len)| len == text.len()).map_or(f64::NAN, |(number, _)| number)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn strings_convert_to_numbers() {
+        let convert = |text: &str| string_to_number(Text::Latin1(text.as_bytes()));
+        for (text, number) in [(" 12 ", 12.0), ("", 0.0), ("-.5e1", -5.0), ("5.", 5.0), ("0x1F", 31.0), ("0b11", 3.0)] {
+            assert_eq!(convert(text), number, "{text}");
+        }
+        assert_eq!(convert("-Infinity"), f64::NEG_INFINITY);
+        assert_eq!(convert("0x20000000000001000000001"), 9007199254740994.0 * 2f64.powi(36));
+        for text in [".", "1e", "inf", "nan", "0x", "-0x1", "1_0", "1 2", "0b2", "+"] {
+            assert!(convert(text).is_nan(), "{text}");
+        }
+    }
+
+    #[test]
+    fn int32_wraps() {
+        let cases = [(-1.9, -1), (2147483648.0, i32::MIN), (1e19, -1981284352), (f64::INFINITY, 0), (f64::NAN, 0)];
+        for (number, int) in cases {
+            assert_eq!(to_int32(number), int, "{number}");
+        }
+    }
+
+    #[test]
+    fn array_indices_are_canonical() {
+        let parse = |text: &str| parse_array_index(Text::Latin1(text.as_bytes()));
+        assert_eq!([parse("0"), parse("4294967294")], [Some(0), Some(u32::MAX - 1)]);
+        assert_eq!([parse(""), parse("01"), parse("4294967295"), parse("1a")], [None; 4]);
+    }
+}

@@ -1,0 +1,3 @@
+use hemi_vm::spec::ObjectSpec;
+
+pub static JSON: ObjectSpec = ObjectSpec::object(&[]);

@@ -1,0 +1,3 @@
+use hemi_vm::spec::ObjectSpec;
+
+pub static REFLECT: ObjectSpec = ObjectSpec::object(&[]);

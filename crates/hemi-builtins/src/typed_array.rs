@@ -1,0 +1,26 @@
+use hemi_vm::spec::ObjectSpec;
+
+pub static TYPED_ARRAY: ObjectSpec = ObjectSpec::object(&[]);
+pub static TYPED_ARRAY_PROTOTYPE: ObjectSpec = ObjectSpec::object(&[]);
+pub static INT8_ARRAY: ObjectSpec = ObjectSpec::object(&[]);
+pub static INT8_ARRAY_PROTOTYPE: ObjectSpec = ObjectSpec::object(&[]);
+pub static UINT8_ARRAY: ObjectSpec = ObjectSpec::object(&[]);
+pub static UINT8_ARRAY_PROTOTYPE: ObjectSpec = ObjectSpec::object(&[]);
+pub static UINT8_CLAMPED_ARRAY: ObjectSpec = ObjectSpec::object(&[]);
+pub static UINT8_CLAMPED_ARRAY_PROTOTYPE: ObjectSpec = ObjectSpec::object(&[]);
+pub static INT16_ARRAY: ObjectSpec = ObjectSpec::object(&[]);
+pub static INT16_ARRAY_PROTOTYPE: ObjectSpec = ObjectSpec::object(&[]);
+pub static UINT16_ARRAY: ObjectSpec = ObjectSpec::object(&[]);
+pub static UINT16_ARRAY_PROTOTYPE: ObjectSpec = ObjectSpec::object(&[]);
+pub static INT32_ARRAY: ObjectSpec = ObjectSpec::object(&[]);
+pub static INT32_ARRAY_PROTOTYPE: ObjectSpec = ObjectSpec::object(&[]);
+pub static UINT32_ARRAY: ObjectSpec = ObjectSpec::object(&[]);
+pub static UINT32_ARRAY_PROTOTYPE: ObjectSpec = ObjectSpec::object(&[]);
+pub static FLOAT32_ARRAY: ObjectSpec = ObjectSpec::object(&[]);
+pub static FLOAT32_ARRAY_PROTOTYPE: ObjectSpec = ObjectSpec::object(&[]);
+pub static FLOAT64_ARRAY: ObjectSpec = ObjectSpec::object(&[]);
+pub static FLOAT64_ARRAY_PROTOTYPE: ObjectSpec = ObjectSpec::object(&[]);
+pub static BIGINT64_ARRAY: ObjectSpec = ObjectSpec::object(&[]);
+pub static BIGINT64_ARRAY_PROTOTYPE: ObjectSpec = ObjectSpec::object(&[]);
+pub static BIGUINT64_ARRAY: ObjectSpec = ObjectSpec::object(&[]);
+pub static BIGUINT64_ARRAY_PROTOTYPE: ObjectSpec = ObjectSpec::object(&[]);

@@ -1,0 +1,17 @@
+//! The bytecode: its opcode table, its generator and its disassembler. This crate knows no heap.
+//!
+//! Invariant: [`Code`] is immutable and holds no heap reference, so isolates share it. The VM trusts it without
+//! checks: every register lies in the frame, every index in its table, and control never runs off the end.
+
+mod compile;
+mod function;
+mod opcodes;
+mod operands;
+mod runtime;
+
+pub use compile::{EvalScope, compile_dynamic_function, compile_eval, compile_library, compile_script};
+pub use function::{Code, Collect, Constant, Function, FunctionKind, GlobalDeclarations, Handler, JumpTable};
+pub use hemi_syntax::{Location, ParseError, Source, Span};
+pub use opcodes::{Insn, Op, Opcode, op};
+pub use operands::{ConstIdx, Label, Operand, Reg, SiteIdx, TypeName};
+pub use runtime::{ResumeMode, Runtime};

@@ -1,0 +1,79 @@
+//! Source text, and the mapping from byte offsets to lines and columns.
+
+use hemi_base::{Text, TextBuf};
+use std::sync::OnceLock;
+
+/// Byte offsets in a [`Source`].
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Span {
+    pub start: u32,
+    pub end: u32,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Location {
+    /// From 1.
+    pub line: u32,
+    /// From 1, in UTF-16 code units.
+    pub column: u32,
+    /// The line, without its terminator.
+    pub line_span: Span,
+}
+
+/// Well-formed WTF-8: UTF-8 in which text from `eval` may also hold lone surrogates.
+#[derive(Debug)]
+pub struct Source {
+    name: String,
+    text: Vec<u8>,
+    line_starts: OnceLock<Vec<u32>>,
+}
+
+impl Source {
+    /// The longest source in bytes. The parser refuses longer ones.
+    pub const MAX_LEN: usize = 1 << 30;
+
+    pub fn new(name: impl Into<String>, text: impl Into<String>) -> Source {
+        Source { name: name.into(), text: text.into().into_bytes(), line_starts: OnceLock::new() }
+    }
+
+    pub fn from_text(name: impl Into<String>, text: Text) -> Source {
+        Source { name: name.into(), text: text.to_wtf8(), line_starts: OnceLock::new() }
+    }
+
+    pub fn name(&self) -> &str {
+        &self.name
+    }
+
+    pub fn bytes(&self) -> &[u8] {
+        &self.text
+    }
+
+    pub fn text(&self, span: Span) -> TextBuf {
+        TextBuf::from_wtf8(&self.text[span.start as usize..span.end as usize])
+    }
+
+    pub fn locate(&self, offset: u32) -> Location {
+        let starts = self.line_starts.get_or_init(|| self.find_line_starts());
+        let line = starts.partition_point(|&start| start <= offset);
+        let start = starts[line - 1];
+        let mut text = &self.text[start as usize..starts.get(line).map_or(self.text.len(), |&next| next as usize)];
+        for terminator in ["\n", "\r", "\u{2028}", "\u{2029}"] {
+            text = text.strip_suffix(terminator.as_bytes()).unwrap_or(text);
+        }
+        let before = &self.text[start as usize..offset as usize];
+        // Each byte that starts a character is one code unit, and a four-byte character has a second.
+        let units: u32 = before.iter().map(|&byte| u32::from(byte & 0xC0 != 0x80) + u32::from(byte >= 0xF0)).sum();
+        Location { line: line as u32, column: units + 1, line_span: Span { start, end: start + text.len() as u32 } }
+    }
+
+    fn find_line_starts(&self) -> Vec<u32> {
+        let after_terminator = |at: usize| match self.text[at..] {
+            [b'\r', b'\n', ..] => None,
+            [b'\r' | b'\n', ..] => Some(at as u32 + 1),
+            [0xE2, 0x80, 0xA8 | 0xA9, ..] => Some(at as u32 + 3),
+            _ => None,
+        };
+        let candidates = memchr::memchr3_iter(b'\n', b'\r', 0xE2, &self.text);
+        std::iter::once(0).chain(candidates.filter_map(after_terminator)).collect()
+    }
+}

@@ -1,0 +1,114 @@
+//! Allocation, and the VM's side of a collection: its roots and its weak references.
+
+mod layout;
+mod weak;
+
+use crate::cell::header;
+use crate::error::Termination;
+use crate::intern_set::InternSet;
+use crate::vm::Root;
+use crate::{Elements, JsResult, Kind, Vm};
+use hemi_heap::{Collection, Collector, HeapStatistics, MAX_SMALL_CELL, Tracer};
+use layout::Cells;
+
+impl Vm {
+    /// A young cell. The caller writes its header and every traced field before anything else allocates, and needs
+    /// no barrier for that. Crossing the heap limit draws on a reserve and ends the script at the next poll.
+    #[inline(always)]
+    pub(crate) fn allocate(&mut self, size: u32) -> u32 {
+        self.heap.try_bump(size).unwrap_or_else(|| self.allocate_slowly(size))
+    }
+
+    #[inline(always)]
+    pub(crate) fn allocate_zeroed(&mut self, size: u32) -> u32 {
+        let cell = self.allocate(size);
+        self.cage().zero_words(cell, size);
+        cell
+    }
+
+    #[cold]
+    #[inline(never)]
+    fn allocate_slowly(&mut self, size: u32) -> u32 {
+        self.collect_if_due();
+        self.heap.allocate(size).expect("the heap limit leaves a reserve")
+    }
+
+    /// A zeroed cell that never moves, with its size and kind in the header. It is old, so its fields need barriers.
+    pub(crate) fn allocate_fixed(&mut self, kind: Kind, size: u32) -> u32 {
+        self.collect_if_due();
+        let cell = self.heap.allocate_fixed(size).expect("the heap limit leaves a reserve");
+        self.cage().zero_words(cell, size);
+        self.cage().write(cell, header(size, kind, 0));
+        cell
+    }
+
+    fn collect_if_due(&mut self) {
+        if let Some(collection) = self.heap.collection_due() {
+            self.collect(collection);
+        }
+    }
+
+    /// Whether `bytes` more fit under the heap limit, if need be after a collection.
+    pub(crate) fn make_room(&mut self, bytes: usize) -> bool {
+        self.heap.has_room_for(bytes) || {
+            self.collect(Collection::Major);
+            self.heap.has_room_for(bytes)
+        }
+    }
+
+    /// Call before using an amount of memory that a script controls. Ends the script if it does not fit.
+    #[inline]
+    pub fn reserve(&mut self, bytes: usize) -> JsResult<()> {
+        if bytes <= MAX_SMALL_CELL as usize || self.make_room(bytes) {
+            return Ok(());
+        }
+        Err(self.terminate(Termination::HeapLimit))
+    }
+
+    /// [`Vm::reserve`] for a list of values, with a `RangeError` if no list can be so long.
+    #[inline]
+    pub fn reserve_values(&mut self, count: u64) -> JsResult<()> {
+        if count > Elements::MAX_DENSE.into() {
+            return Err(self.range_error("Invalid array length"));
+        }
+        self.reserve(count as usize * 8)
+    }
+
+    pub fn heap_statistics(&self) -> HeapStatistics {
+        self.heap.statistics()
+    }
+
+    #[inline(never)]
+    pub fn collect(&mut self, collection: Collection) {
+        match collection {
+            Collection::Minor => self.run_collector::<false>(),
+            Collection::Major => {
+                self.clear_megamorphic_cache();
+                self.run_collector::<true>();
+                if !self.heap.has_room_for(0) {
+                    self.terminate(Termination::HeapLimit);
+                }
+            }
+        }
+    }
+
+    fn run_collector<const MAJOR: bool>(&mut self) {
+        assert!(self.stack_base.is_some(), "allocation outside `Vm::enter`");
+        let (top, end) = self.stack_extent();
+        let intern_sets = [Root::Atoms, Root::Shapes].map(|root| InternSet(self.roots[root as usize].payload()));
+        let mut gc = Collector::<Cells, MAJOR>::begin(&mut self.heap, self.stack_base);
+        let roots = self.stack.live_slots(top, end).iter_mut().chain(&mut self.roots);
+        roots.chain(self.handles.values_mut()).chain(self.jobs.values_mut()).for_each(|root| gc.root(root.bits_mut()));
+        gc.drain();
+
+        let mut released = self.host.sweep(MAJOR, |cell| gc.survivor(cell));
+        if MAJOR {
+            let is_live = |cell| gc.survivor(cell).is_some();
+            gc.weak_holders().iter().for_each(|&holder| weak::clear(gc.cage(), holder, |cell| gc.survivor(cell)));
+            intern_sets.iter().filter(|set| set.0 != 0).for_each(|set| set.retain(gc.cage(), is_live));
+            self.caches.retain_dependents(is_live);
+            released += self.dispatch.sweep(is_live);
+        }
+        gc.finish(released);
+    }
+}

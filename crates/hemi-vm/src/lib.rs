@@ -1,0 +1,80 @@
+//! The virtual machine: values, objects, inline caches, frames and the interpreter.
+//!
+//! Runtime code holds [`Value`]s and cell references in plain locals, because the collector scans the native stack.
+//! The rules for that are in `cell.rs`; the layouts that compiled code relies on are in [`abi`].
+
+// A reference's `len` takes the VM, and few have a use for `is_empty`.
+#![allow(clippy::len_without_is_empty)]
+
+pub mod abi;
+mod arithmetic;
+mod bigint;
+mod call;
+mod cell;
+mod compare;
+mod convert;
+mod coroutine;
+mod dispatch;
+mod error;
+mod execute;
+mod feedback;
+mod for_in;
+mod function;
+mod gc;
+mod handles;
+mod host;
+mod ic;
+mod immortal;
+mod intern_set;
+mod interpreter;
+mod iterator;
+mod jobs;
+mod key;
+mod kind;
+mod known;
+mod list;
+mod names;
+mod native;
+mod object;
+mod promise;
+mod realm;
+mod scope;
+mod script;
+mod shape;
+pub mod spec;
+mod stack;
+mod stack_trace;
+mod string;
+mod table;
+mod value;
+mod vm;
+
+pub use bigint::BigInt;
+pub use cell::Cell;
+pub use convert::Hint;
+pub use coroutine::Coroutine;
+pub use error::{ErrorType, JsResult, Termination, Throw, ThrowSite};
+pub use function::{BoundFunction, Function};
+pub use handles::Handles;
+pub use hemi_bytecode::{FunctionKind, Location, ResumeMode, Source, Span};
+pub use hemi_heap::{Collection, HeapOptions, IsolateGroup};
+pub use host::HostId;
+pub use iterator::{AsyncFromSyncIterator, IteratorRecord};
+pub use key::{KeyVec, Name, PropertyKey, Symbol};
+pub use kind::Kind;
+pub use known::{Known, KnownShape};
+pub use list::{ValueArray, ValueVec};
+pub use names::{atom, symbol};
+pub use native::{Args, Builtin, Intrinsic, NativeFn, StepFn};
+pub use object::{
+    Accessor, Array, ArrayBuffer, BufferView, Class, Contents, Descriptor, Downcast, ElementType, Elements, Integrity,
+    Object, OwnProperty, Proxy, SlotType, TypedArray, Wrapper,
+};
+pub use promise::{Capability, Promise, PromiseState};
+pub use realm::Realm;
+pub use shape::{Attributes, Shape, ShapeFlags};
+pub use stack_trace::StackFrame;
+pub use string::{FlatString, JsString};
+pub use table::{Entry, HashedKey, Table, TableCursor};
+pub use value::Value;
+pub use vm::{Vm, VmOptions};

@@ -1,0 +1,57 @@
+//! Turns source text into functions of the current realm.
+
+use crate::function::Template;
+use crate::scope::Scope;
+use crate::{Function, JsResult, Value, Vm};
+use hemi_base::Text;
+use hemi_bytecode::{EvalScope, FunctionKind, ParseError, Source};
+use std::sync::Arc;
+
+impl Vm {
+    /// A function that runs the script. See [`Vm::run_script`].
+    pub fn compile_script(&mut self, source: Arc<Source>) -> JsResult<Function> {
+        let compiled = hemi_bytecode::compile_script(source.clone(), &self.guard);
+        self.close_over(&source, compiled, Scope::NONE)
+    }
+
+    /// Gives the script's completion value.
+    pub fn run_script(&mut self, script: Function) -> JsResult<Value> {
+        self.call(script, script.realm(self).global(self).into(), &[])
+    }
+
+    pub fn indirect_eval(&mut self, code: Value) -> JsResult<Value> {
+        self.eval(code, None, Scope::NONE)
+    }
+
+    /// <https://tc39.es/ecma262/#sec-performeval>
+    pub(crate) fn eval(&mut self, code: Value, visible: Option<&EvalScope>, scope: Scope) -> JsResult<Value> {
+        let Some(code) = code.as_string() else { return Ok(code) };
+        self.reserve(code.len(self) as usize)?;
+        let source = Arc::new(Source::from_text("<anonymous>", code.to_text(self)));
+        let compiled = hemi_bytecode::compile_eval(source.clone(), visible, &self.guard);
+        let function = self.close_over(&source, compiled, scope)?;
+        self.run_script(function)
+    }
+
+    /// <https://tc39.es/ecma262/#sec-createdynamicfunction>, with the prototype that its kind has by default.
+    pub fn compile_function(&mut self, kind: FunctionKind, parameters: Text, body: Text) -> JsResult<Function> {
+        self.reserve(parameters.len() + body.len())?;
+        match hemi_bytecode::compile_dynamic_function(kind, parameters, body, &self.guard) {
+            Ok(function) => self.close_over(&function.source.clone(), Ok(function), Scope::NONE),
+            Err(ParseError::Syntax { message, .. }) => Err(self.syntax_error(message)),
+            Err(ParseError::Halt(halt)) => Err(self.halt(halt)),
+        }
+    }
+
+    fn close_over(
+        &mut self,
+        source: &Arc<Source>,
+        compiled: Result<Arc<hemi_bytecode::Function>, ParseError>,
+        scope: Scope,
+    ) -> JsResult<Function> {
+        let function = compiled.map_err(|error| self.throw_parse_error(source, error))?;
+        let closure = Template::new(self, function).instantiate(self, scope);
+        self.charge_entry(closure.entry_index(self), source.bytes().len());
+        Ok(closure)
+    }
+}

@@ -104,6 +104,11 @@ impl IteratorRecord {
         Ok(IteratorRecord { subject: iterator, next: next.as_int().map_or(next, |int| Value::double(int.into())) })
     }
 
+    /// A record that is only good for closing `iterator`, made without reading its `next`.
+    pub fn for_closing(iterator: Value) -> IteratorRecord {
+        IteratorRecord { subject: iterator, next: Value::UNDEFINED }
+    }
+
     /// The array, if this record walks one directly and has not started.
     #[inline]
     pub fn as_unread_array(&self) -> Option<Array> {

@@ -19,6 +19,11 @@ pub mod atom {
     use super::*;
 
     names! { NAMES, NAME_SIZE;
+        ARGUMENTS_TAG "[object Arguments]" ARRAY_TAG "[object Array]" BOOLEAN_TAG "[object Boolean]"
+        DATE_TAG "[object Date]" ERROR_TAG "[object Error]" FUNCTION_TAG "[object Function]" NULL_TAG "[object Null]"
+        NUMBER_TAG "[object Number]" OBJECT_TAG "[object Object]" REGEXP_TAG "[object RegExp]"
+        STRING_TAG "[object String]" UNDEFINED_TAG "[object Undefined]"
+
         ADD "add" APPLY "apply" BIGINT "bigint" BOOLEAN "boolean" CALLEE "callee" CAUSE "cause"
         CONFIGURABLE "configurable" CONSTRUCT "construct" CONSTRUCTOR "constructor" DEFAULT "default"
         DEFINE_PROPERTY "defineProperty" DELETE_PROPERTY "deleteProperty" DONE "done" DOT_ALL "dotAll"

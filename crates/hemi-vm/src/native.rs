@@ -70,6 +70,12 @@ impl Builtin {
         self
     }
 
+    /// For an iterator's `next`: what `for`-`of` and its kind call in its place.
+    pub const fn with_step(mut self, step: StepFn) -> Builtin {
+        self.step = Some(step);
+        self
+    }
+
     /// The function's `name` property.
     pub fn display_name(&self) -> String {
         match self.name.strip_prefix("@@") {

@@ -114,7 +114,7 @@ pub const fn function(key: &'static str, builtin: Builtin) -> Property {
 /// An iterator's `next`. `for`-`of` and its kind call `step` directly; scripts call `call`, which should be
 /// [`step_as_next`].
 pub const fn next_method(call: NativeFn, step: StepFn) -> Property {
-    function("next", Builtin { step: Some(step), ..Builtin::new("next", 0, call) })
+    function("next", Builtin::new("next", 0, call).with_step(step))
 }
 
 /// The body of a `next` method, in terms of its step function.

@@ -1,0 +1,93 @@
+//! The operations that code generators may use.
+
+use crate::{Alu, CodeBlock, Cond, FloatCond, FloatOp, FloatReg, Label, Mem, Operand, Reg, Shift, Target, Width};
+
+/// Finished code, and where its labels ended up.
+pub struct Assembled {
+    pub code: CodeBlock,
+    pub(crate) label_offsets: Vec<u32>,
+}
+
+impl Assembled {
+    pub fn address_of(&self, label: Label) -> usize {
+        self.code.range().start + self.label_offsets[label.0 as usize] as usize
+    }
+}
+
+/// Arithmetic is `W32` or `W64`; memory may be accessed and compared at any width. At most one operand is in memory.
+///
+/// [`MacroAssembler::call`] pushes an eight-byte return address, and a C function expects the stack to be 16-aligned
+/// before that. So a function that calls must have pushed an odd number of words.
+pub trait MacroAssembler: Default {
+    fn label(&mut self) -> Label;
+    fn bind(&mut self, label: Label);
+    /// Emits `body` after all other code, out of the hot path's way. Control does not fall into or out of it.
+    fn cold(&mut self, body: impl FnOnce(&mut Self));
+    /// Pads to a multiple of 16 bytes.
+    fn align(&mut self);
+    /// Constant bytes, for [`MacroAssembler::address_of`].
+    fn data(&mut self, bytes: &[u8]);
+    /// `None` if the code space is full, or the system refuses executable memory.
+    fn finish(self) -> Option<Assembled>;
+
+    /// Zero-extends.
+    fn mov(&mut self, width: Width, to: Reg, from: impl Into<Operand>);
+    /// Sign-extends to 32 bits, or from 32 bits to 64.
+    fn load_signed(&mut self, width: Width, to: Reg, from: Mem);
+    fn mov_u64(&mut self, to: Reg, value: u64);
+    fn store(&mut self, width: Width, to: Mem, from: impl Into<Operand>);
+    fn lea(&mut self, width: Width, to: Reg, address: Mem);
+    fn address_of(&mut self, to: Reg, label: Label);
+    fn push(&mut self, from: Reg);
+    fn pop(&mut self, to: Reg);
+
+    fn alu(&mut self, op: Alu, width: Width, to: Reg, with: impl Into<Operand>);
+    /// Adds, subtracts or multiplies 32 bits, and jumps if the signed result does not fit. `to` is then garbage.
+    fn checked(&mut self, op: Alu, to: Reg, with: impl Into<Operand>, overflow: impl Into<Target>);
+    fn or_byte(&mut self, at: Mem, bits: u8);
+    /// The count, a register or an immediate, is taken modulo the width.
+    fn shift(&mut self, op: Shift, width: Width, to: Reg, count: impl Into<Operand>);
+    /// `Ret` = `Ret / by` and `A2` = the remainder, in 32 unsigned bits. `by` is neither of them, and not zero.
+    fn divide(&mut self, by: Reg);
+
+    fn branch(&mut self, cond: Cond, width: Width, a: impl Into<Operand>, b: impl Into<Operand>, to: impl Into<Target>);
+    /// Another test of the comparison that the branch just before made.
+    fn branch_again(&mut self, cond: Cond, to: impl Into<Target>);
+    /// Compares `a & mask` with zero: `cond` is `Eq` or `Ne`, or `Less` or `GreaterEq` for its sign.
+    fn branch_test(
+        &mut self,
+        cond: Cond,
+        width: Width,
+        a: impl Into<Operand>,
+        mask: impl Into<Operand>,
+        to: impl Into<Target>,
+    );
+    fn jump(&mut self, to: impl Into<Target>);
+    fn jump_indirect(&mut self, to: impl Into<Operand>);
+    /// Jumps to `targets[index]`, which must exist. Overwrites `index`.
+    fn jump_table(&mut self, index: Reg, targets: &[Label]);
+    fn call(&mut self, to: impl Into<Target>);
+    fn call_indirect(&mut self, to: impl Into<Operand>);
+    /// Calls a C function, wherever it is.
+    fn call_function(&mut self, address: usize);
+    fn ret(&mut self);
+
+    /// Moves bits unchanged: 64 of a double, or 32 of a single.
+    fn bits_to_float(&mut self, to: FloatReg, from: Reg);
+    fn float_to_bits(&mut self, width: Width, to: Reg, from: FloatReg);
+    fn int_to_float(&mut self, width: Width, to: FloatReg, from: Reg);
+    /// Rounds toward zero to a signed integer, and jumps if that does not fit or is the most negative one.
+    fn truncate(&mut self, width: Width, to: Reg, from: FloatReg, failure: impl Into<Target>);
+    fn float(&mut self, op: FloatOp, to: FloatReg, with: FloatReg);
+    /// Rounds down. Emits nothing and says so if the processor has no instruction for it.
+    fn try_floor(&mut self, value: FloatReg) -> bool;
+    /// Jumps if the comparison comes out as `when`.
+    fn branch_float(&mut self, cond: FloatCond, when: bool, a: FloatReg, b: FloatReg, to: impl Into<Target>);
+
+    /// A label bound here.
+    fn here(&mut self) -> Label {
+        let label = self.label();
+        self.bind(label);
+        label
+    }
+}

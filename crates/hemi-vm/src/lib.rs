@@ -59,6 +59,7 @@ pub use handles::Handles;
 pub use hemi_bytecode::{FunctionKind, Location, ResumeMode, Source, Span};
 pub use hemi_heap::{Collection, HeapOptions, IsolateGroup};
 pub use host::HostId;
+pub use ic::Protector;
 pub use iterator::{AsyncFromSyncIterator, IteratorRecord};
 pub use key::{KeyVec, Name, PropertyKey, Symbol};
 pub use kind::Kind;

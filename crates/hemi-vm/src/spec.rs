@@ -7,7 +7,7 @@ use crate::function::Template;
 use crate::scope::Scope;
 use crate::{
     Accessor, Args, Array, Attributes, Builtin, Class, Function, Intrinsic, JsResult, JsString, Kind, Known, Name,
-    NativeFn, Object, Realm, Shape, ShapeFlags, StepFn, Value, ValueArray, Vm, Wrapper, atom, symbol,
+    NativeFn, Object, Protector, Realm, Shape, ShapeFlags, StepFn, Value, ValueArray, Vm, Wrapper, atom, symbol,
 };
 use hashbrown::HashMap;
 use hemi_base::Guard;
@@ -192,6 +192,21 @@ impl Property {
         self
     }
 
+    /// Whether `owner` still has this native method or getter, of the current realm.
+    fn is_intact(&self, vm: &mut Vm, owner: Object) -> bool {
+        let name = self.name(vm);
+        let Some(slot) = owner.find_named(vm, name) else { return false };
+        let current = slot.read(vm);
+        let (original, function) = match (&self.init, current.accessor()) {
+            (Init::Method(method), None) => (method, current.value),
+            (Init::Accessor(getter, _), Some(accessor)) => (getter, accessor.getter(vm)),
+            _ => return false,
+        };
+        function.downcast::<Function>(vm).is_some_and(|function| {
+            function.builtin(vm).is_some_and(|it| std::ptr::eq(it, original)) && function.realm(vm) == vm.realm()
+        })
+    }
+
     fn name(&self, vm: &mut Vm) -> Name {
         let Some(wanted) = self.key.strip_prefix("@@") else { return vm.name(self.key) };
         symbol::ALL.iter().find(|(_, text)| *text == wanted).expect("a well-known symbol").0
@@ -295,6 +310,19 @@ impl Vm {
             object.restrict_storage(self, crate::Integrity::Frozen);
         }
         object
+    }
+
+    /// Whether the native methods and getters `keys` of a builtin prototype are all still what its table says.
+    pub fn protect_builtins(&mut self, prototype: Known, keys: &[&str]) -> Protector {
+        let object = self.known(prototype);
+        object.become_prototype(self);
+        let table = (self.options.library.object)(prototype).properties;
+        let properties = || table.iter().filter(|property| keys.contains(&property.key));
+        let holds = properties().all(|property| property.is_intact(self, object));
+        // The table keeps no name alive, but well-known ones are immortal.
+        let names: Vec<Name> = properties().map(|property| property.name(self)).collect();
+        debug_assert!(names.iter().all(|name| atom::ALL.iter().chain(symbol::ALL).any(|known| known.0 == *name)));
+        Protector::new(self, &names, holds)
     }
 
     /// The value that a marker stands for.

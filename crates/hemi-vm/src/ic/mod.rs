@@ -15,7 +15,7 @@ pub use get::GetKind;
 pub(crate) use get::{get_indexed, get_keyed, get_missing_element, get_named, has, has_own, peek, quick_get};
 pub use set::SetKind;
 pub(crate) use set::{define, define_keyed, define_named, quick_set, set, set_keyed, set_named};
-pub use validity::ValueCell;
+pub use validity::{Protector, ValueCell};
 
 use crate::cell::pair;
 use crate::immortal::{MEGAMORPHIC_CACHE, MEGAMORPHIC_CACHE_SIZE};

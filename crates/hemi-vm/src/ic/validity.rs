@@ -25,6 +25,27 @@ impl ValueCell {
     }
 }
 
+cell! {
+    /// A fact about prototypes, remembered until one of them changes a name that it rests on.
+    pub struct Protector: Value::INTERNAL_TAG; {
+        VALUE = ValueCell::VALUE => value: Value;
+    }
+}
+
+impl Protector {
+    pub(crate) fn new(vm: &mut Vm, names: &[Name], holds: bool) -> Protector {
+        let cell = ValueCell::new(vm, holds.into());
+        names.iter().for_each(|name| vm.caches.dependents.entry(name.0).or_default().push(cell.0));
+        Protector(cell.0)
+    }
+
+    /// `None` once the fact has to be established again.
+    #[inline(always)]
+    pub fn holds(self, vm: &Vm) -> Option<bool> {
+        self.value(vm).as_bool()
+    }
+}
+
 impl Caches {
     pub(crate) fn retain_dependents(&mut self, is_live: impl Fn(u32) -> bool) {
         self.dependents.retain(|&name, dependents| {

@@ -59,6 +59,21 @@ impl Array {
         Array::from_fn(vm, list.len(), |vm, index| list.get(vm, index))
     }
 
+    /// The result of a regular expression match, with `len` captures that are `undefined` so far.
+    #[inline]
+    pub fn new_match(vm: &mut Vm, len: u32, index: Value, input: Value, groups: Value) -> Array {
+        let shape = vm.known_shape(crate::KnownShape::RegExpResult, |vm| {
+            let prototype = vm.known(Known::ArrayPrototype);
+            let names = [crate::atom::INDEX, crate::atom::INPUT, crate::atom::GROUPS];
+            let root = Shape::root(vm, Some(prototype), Kind::Array, Array::SIZE, names.len() as u32);
+            root.with_properties(vm, &names.map(|name| (name, Attributes::PLAIN)))
+        });
+        let elements = Elements::from_fn(vm, len, |_, _| Value::UNDEFINED);
+        let array = Array::with_elements(vm, shape, elements);
+        vm.cage().write_slice(array.0.0 + Array::SIZE, &[index.bits(), input.bits(), groups.bits()]);
+        array
+    }
+
     /// An array of `len` dense elements from `from`, holes included.
     #[inline]
     pub fn from_elements(vm: &mut Vm, source: Elements, from: u32, len: u32) -> Array {

@@ -1,0 +1,95 @@
+//! Case conversion, normalization and well-formedness.
+
+use super::this_string;
+use hemi_base::{CodeUnit, Text, TextBuf, with_units};
+use hemi_vm::{Args, JsResult, JsString, Value, Vm};
+use icu_normalizer::{ComposingNormalizerBorrowed as Composing, DecomposingNormalizerBorrowed as Decomposing};
+use smallvec::SmallVec;
+
+/// The bytes per unit that converting through UTF-8 takes, for text that does not grow much.
+const CONVERSION_COST: usize = 8;
+
+pub fn is_ascii(text: Text) -> bool {
+    with_units!(text, |units| units.iter().fold(0, |all, unit| all | unit) < 0x80)
+}
+
+/// Applies `convert` to the runs between lone surrogates, which neither case nor normalization looks across.
+pub fn convert_runs(text: Text, convert: impl Fn(&str) -> String) -> TextBuf {
+    let (mut result, mut run) = (TextBuf::with_capacity(text.len()), String::with_capacity(text.len()));
+    for decoded in char::decode_utf16(text.units()) {
+        match decoded {
+            Ok(c) => run.push(c),
+            Err(lone) => {
+                result.push_str(&convert(&run));
+                result.push(lone.unpaired_surrogate());
+                run.clear();
+            }
+        }
+    }
+    result.push_str(&convert(&run));
+    result
+}
+
+fn converted(vm: &mut Vm, string: JsString, convert: impl Fn(&str) -> String) -> JsResult<Value> {
+    vm.reserve(string.len(vm) as usize * CONVERSION_COST)?;
+    let result = convert_runs(string.to_text(vm), convert);
+    JsString::new(vm, result.as_text()).map(Value::from)
+}
+
+/// <https://tc39.es/ecma262/#sec-string.prototype.tolowercase> and its upper-case twin.
+pub fn convert_case<const UPPER: bool>(vm: &mut Vm, args: Args, method: &str) -> JsResult<Value> {
+    let string = this_string(vm, args, method)?;
+    let text = string.to_text(vm);
+    let is_changed = |unit: u16| unit.wrapping_sub(if UPPER { b'a' } else { b'A' }.into()) < 26;
+    if with_units!(text, |units| units.iter().all(|unit| unit.unit() < 0x80 && !is_changed(unit.unit()))) {
+        return Ok(string.into());
+    }
+    if !is_ascii(text) {
+        return converted(vm, string, if UPPER { str::to_uppercase } else { str::to_lowercase });
+    }
+    let mut bytes: SmallVec<[u8; 128]> = match text {
+        Text::Latin1(units) => SmallVec::from_slice(units),
+        Text::Utf16(units) => units.iter().map(|&unit| unit as u8).collect(),
+    };
+    if UPPER {
+        bytes.make_ascii_uppercase();
+    } else {
+        bytes.make_ascii_lowercase();
+    }
+    JsString::new(vm, Text::Latin1(&bytes)).map(Value::from)
+}
+
+/// <https://tc39.es/ecma262/#sec-string.prototype.normalize>
+pub fn normalize(vm: &mut Vm, args: Args) -> JsResult<Value> {
+    let string = this_string(vm, args, "normalize")?;
+    let form = if args.get(0).is_undefined() { "NFC".into() } else { args.get(0).to_string(vm)?.to_rust_string(vm) };
+    let convert: fn(&str) -> String = match form.as_str() {
+        "NFC" => |run| Composing::new_nfc().normalize(run).into(),
+        "NFD" => |run| Decomposing::new_nfd().normalize(run).into(),
+        "NFKC" => |run| Composing::new_nfkc().normalize(run).into(),
+        "NFKD" => |run| Decomposing::new_nfkd().normalize(run).into(),
+        _ => return Err(vm.range_error("The normalization form should be one of NFC, NFD, NFKC, NFKD.")),
+    };
+    if is_ascii(string.to_text(vm)) { Ok(string.into()) } else { converted(vm, string, convert) }
+}
+
+fn has_lone_surrogate(vm: &mut Vm, string: JsString) -> bool {
+    string.is_wide(vm) && char::decode_utf16(string.to_text(vm).units()).any(|decoded| decoded.is_err())
+}
+
+/// <https://tc39.es/ecma262/#sec-string.prototype.iswellformed>
+pub fn is_well_formed(vm: &mut Vm, args: Args) -> JsResult<Value> {
+    let string = this_string(vm, args, "isWellFormed")?;
+    Ok((!has_lone_surrogate(vm, string)).into())
+}
+
+/// <https://tc39.es/ecma262/#sec-string.prototype.towellformed>
+pub fn to_well_formed(vm: &mut Vm, args: Args) -> JsResult<Value> {
+    let string = this_string(vm, args, "toWellFormed")?;
+    if !has_lone_surrogate(vm, string) {
+        return Ok(string.into());
+    }
+    vm.reserve(string.len(vm) as usize * CONVERSION_COST)?;
+    let repaired = TextBuf::from(string.to_rust_string(vm).as_str());
+    JsString::new(vm, repaired.as_text()).map(Value::from)
+}

@@ -276,7 +276,7 @@ impl Object {
         Some(self.peek(vm, name)?.as_string()?.to_rust_string(vm)).filter(|text| !text.is_empty())
     }
 
-    pub(crate) fn constructor_name(self, vm: &mut Vm) -> Option<String> {
+    pub fn constructor_name(self, vm: &mut Vm) -> Option<String> {
         self.peek(vm, atom::CONSTRUCTOR)?.as_object()?.peek_text(vm, atom::NAME)
     }
 }

@@ -21,6 +21,8 @@ pub enum Intrinsic {
     ArrayPop,
     MapGet,
     MapHas,
+    MapSet,
+    SetAdd,
     SetHas,
     MathAbs,
     MathFloor,

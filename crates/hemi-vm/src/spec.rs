@@ -331,6 +331,12 @@ impl Vm {
         self.in_realm(marker.assume(), |vm| vm.make_builtin(property))
     }
 
+    /// The builtin `key` of `owner`, whatever scripts have done to that property since.
+    pub fn original(&mut self, owner: Known, key: &str) -> Value {
+        let properties = (self.options.library.object)(owner).properties;
+        self.make_builtin(properties.iter().find(|it| it.key == key).expect("the owner has such a builtin"))
+    }
+
     fn make_builtin(&mut self, property: &'static Property) -> Value {
         match &property.init {
             Init::Method(builtin) => self.shared_builtin(builtin),
@@ -341,10 +347,7 @@ impl Vm {
             }
             Init::Script(library, name) => self.script_builtin(library, name).expect("the library has the function"),
             Init::Known(id) => self.known(*id).into(),
-            Init::Alias(owner, original) => {
-                let properties = (self.options.library.object)(*owner).properties;
-                self.make_builtin(properties.iter().find(|it| it.key == *original).expect("the aliased builtin exists"))
-            }
+            Init::Alias(owner, key) => self.original(*owner, key),
             Init::Computed(make) => make(self),
             Init::Number(number) => Value::number(*number),
             Init::Text(text) => self.string(text).into(),

@@ -6,7 +6,7 @@
 //! its place again.
 
 use crate::cell::{Field, HASH_MASK, cell, header, header_rest};
-use crate::{Attributes, Kind, Name, Value, Vm};
+use crate::{Attributes, JsResult, Kind, Name, Value, Vm};
 
 cell! {
     pub struct Table: Value::INTERNAL_TAG; {
@@ -28,6 +28,7 @@ pub struct Entry(pub(crate) u32);
 impl Entry {
     pub const KEY: u32 = 0;
     pub const VALUE: u32 = 8;
+    /// The next entry of the chain. In a gap: zero, or an index up to which only gaps follow.
     pub const NEXT: u32 = 16;
     /// The hash in 24 bits, then the attributes. The top bit is set, so the collector takes the word for a number.
     pub const META: u32 = 20;
@@ -61,6 +62,12 @@ impl HashedKey {
         } else {
             HashedKey::of_rare(vm, value)
         }
+    }
+
+    /// The key as a table stores it: -0 has become 0.
+    #[inline(always)]
+    pub fn value(self) -> Value {
+        self.value
     }
 
     fn of_rare(vm: &Vm, value: Value) -> HashedKey {
@@ -111,7 +118,7 @@ impl Table {
     #[inline]
     fn allocate(vm: &mut Vm, kind: Kind, capacity: u32) -> Table {
         let capacity = capacity.next_power_of_two().max(4);
-        let size = Table::BUCKETS + capacity * (4 + Entry::SIZE);
+        let size = Table::entry_offset(capacity - 1, capacity);
         let table = Table(vm.allocate(size));
         vm.cage().fill(table.0, Table::BUCKETS + capacity * 4, 0);
         vm.cage().write(table.0, header(size, kind, 0));
@@ -194,7 +201,7 @@ impl Table {
     #[must_use]
     #[inline]
     pub(crate) fn insert_property(self, vm: &mut Vm, key: HashedKey, value: Value, attributes: Attributes) -> Table {
-        let table = if self.is_full(vm) { self.rebuild(vm, self.len(vm) + self.len(vm) / 2 + 1) } else { self };
+        let table = if self.is_full(vm) { self.rebuild(vm, self.grown_capacity(vm)) } else { self };
         let entry = table.append(vm, META_MARK | u32::from(attributes.bits()) << 24 | key.hash);
         key.value.store(vm.cage(), table.0, entry.0 + Entry::KEY);
         table.set_value(vm, entry, value);
@@ -204,6 +211,21 @@ impl Table {
     #[inline]
     pub(crate) fn is_full(self, vm: &Vm) -> bool {
         self.used(vm) > self.mask(vm)
+    }
+
+    fn grown_capacity(self, vm: &Vm) -> u32 {
+        self.len(vm) + self.len(vm) / 2 + 1
+    }
+
+    /// [`Vm::reserve`] for a new table.
+    fn reserve(vm: &mut Vm, capacity: u32) -> JsResult<()> {
+        vm.reserve(capacity.next_power_of_two() as usize * (4 + Entry::SIZE as usize))
+    }
+
+    /// Call before adding to a table whose length a script controls.
+    #[inline(always)]
+    pub fn reserve_entry(self, vm: &mut Vm) -> JsResult<()> {
+        if self.is_full(vm) { Table::reserve(vm, self.grown_capacity(vm)) } else { Ok(()) }
     }
 
     #[inline(always)]
@@ -219,12 +241,23 @@ impl Table {
 
     #[inline(never)]
     fn rebuild(self, vm: &mut Vm, capacity: u32) -> Table {
+        let new = self.compacted(vm, capacity);
+        self.set_successor(vm, Some(new));
+        new
+    }
+
+    /// Another table with the same entries.
+    pub fn copy(self, vm: &mut Vm) -> JsResult<Table> {
+        Table::reserve(vm, self.len(vm))?;
+        Ok(self.compacted(vm, self.len(vm)))
+    }
+
+    fn compacted(self, vm: &mut Vm, capacity: u32) -> Table {
         let new = Table::allocate(vm, self.kind(vm), capacity);
         for old in self.entries(vm) {
             let entry = new.append(vm, self.field(vm, old, Entry::META));
             vm.cage().copy(self.0 + old.0, new.0 + entry.0, Entry::NEXT);
         }
-        self.set_successor(vm, Some(new));
         new
     }
 
@@ -244,7 +277,7 @@ impl Table {
             link = cage.load::<u32>(table, link) + Entry::NEXT;
         }
         cage.store(table, link, cage.load::<u32>(table, entry.0 + Entry::NEXT));
-        cage.fill(table + entry.0, Entry::NEXT, 0);
+        cage.fill(table + entry.0, Entry::META, 0);
         cage.store(table, Table::LEN, cage.load::<u32>(table, Table::LEN) - 1);
     }
 
@@ -296,11 +329,24 @@ impl TableCursor {
         }
         while self.index < self.table.used(vm) {
             let entry = Entry(Table::entry_offset(self.table.mask(vm), self.index));
-            self.index += 1;
             if !self.table.key(vm, entry).is_hole() {
+                self.index += 1;
                 return Some(entry);
             }
+            self.skip_gaps(vm, entry);
         }
         None
+    }
+
+    /// Moves past the gaps from `first`, the current entry, and notes there where they end. Without that, a map whose
+    /// oldest key is deleted again and again would be searched from the start each time.
+    #[inline(never)]
+    fn skip_gaps(&mut self, vm: &Vm, first: Entry) {
+        let (table, mut entry) = (self.table, first);
+        while self.index < table.used(vm) && table.key(vm, entry).is_hole() {
+            self.index = table.field::<u32>(vm, entry, Entry::NEXT).max(self.index + 1);
+            entry = Entry(Table::entry_offset(table.mask(vm), self.index));
+        }
+        vm.cage().store(table.0, first.0 + Entry::NEXT, self.index);
     }
 }

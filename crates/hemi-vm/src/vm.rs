@@ -73,6 +73,8 @@ pub struct Vm {
     pub(crate) jobs: Jobs,
     pub(crate) unfilled: Unfilled,
     pub(crate) realm_count: u32,
+    /// See [`Vm::has_original_species`].
+    pub(crate) species_changed: bool,
     identity_state: u64,
     extensions: Vec<(TypeId, Box<dyn Any + Send>)>,
     pub options: VmOptions,
@@ -107,6 +109,7 @@ impl Vm {
             jobs: Jobs::default(),
             unfilled: Unfilled::default(),
             realm_count: 0,
+            species_changed: false,
             identity_state: random.hash_one(1),
             extensions: Vec::new(),
             options,
@@ -192,6 +195,12 @@ impl Vm {
             self.extensions.len() - 1
         });
         self.extensions[index].1.downcast_mut().expect("stored under its own type")
+    }
+
+    /// Whether every builtin constructor still has the `Symbol.species` that it was made with.
+    #[inline(always)]
+    pub fn has_original_species(&self) -> bool {
+        !self.species_changed
     }
 
     /// Never zero.

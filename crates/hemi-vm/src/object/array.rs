@@ -113,7 +113,7 @@ impl Array {
         Ok(())
     }
 
-    /// In an array with fast elements, replaces `removed` elements at `at` with `inserted` `undefined`s. It moves
+    /// In an array with fast elements, replaces `removed` elements at `at` with `inserted` zeros. It moves
     /// the shorter side, so working at either end is amortized O(1).
     pub fn splice_room(self, vm: &mut Vm, at: u32, removed: u32, inserted: u32) -> JsResult<Elements> {
         let (mut elements, length) = (self.elements(vm), self.length(vm));
@@ -139,7 +139,7 @@ impl Array {
             elements.grow_back(vm, inserted - removed);
             elements.copy_from(vm, at + inserted, elements, at + removed, after);
         }
-        (at..at + inserted).for_each(|index| elements.set(vm, index, Value::UNDEFINED));
+        (at..at + inserted).for_each(|index| elements.set(vm, index, Value::int(0)));
         self.set_raw_length(vm, elements.len(vm));
         Ok(elements)
     }

@@ -8,7 +8,7 @@ use crate::immortal::EMPTY_ELEMENTS;
 use crate::{Attributes, Kind, Table, Value, Vm};
 
 bitflags::bitflags! {
-    /// What dense elements may hold besides int32s. The bits are only ever added.
+    /// What dense elements may hold besides int32s. Only overwriting them all takes bits away.
     #[derive(Clone, Copy, Debug, PartialEq, Eq)]
     pub struct Contents: u8 {
         const DOUBLES = 1;
@@ -139,6 +139,22 @@ impl Elements {
             self.set_contents(vm, self.contents(vm) | Contents::of(value));
         }
         value.store(vm.cage(), self.0, self.start(vm) + index * 8);
+    }
+
+    /// Overwrites a range of dense elements, with no regard for attributes.
+    #[inline]
+    pub fn fill(self, vm: &Vm, range: std::ops::Range<u32>, value: Value) {
+        if range.is_empty() {
+            return;
+        }
+        debug_assert!(range.end <= self.len(vm));
+        let (start, count) = (self.slot(vm, range.start), range.end - range.start);
+        let kept = if count == self.len(vm) { Contents::empty() } else { self.contents(vm) };
+        self.set_contents(vm, kept | Contents::of(value));
+        vm.cage().write_all(start, std::iter::repeat_n(value.bits(), count as usize));
+        if !value.is_number() {
+            vm.cage().dirty_range(start, count * 8);
+        }
     }
 
     /// Overwrites an element that is there and writable.

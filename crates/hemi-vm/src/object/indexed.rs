@@ -76,6 +76,7 @@ impl Object {
             return Ok(());
         }
         let was_full = table.is_full(vm);
+        table.reserve_entry(vm)?;
         let table = table.insert_property(vm, key, new.value, new.attributes);
         self.elements(vm).set_table(vm, table);
         // Only as the table grows, so that the scan is amortized.

@@ -142,6 +142,7 @@ impl Object {
         if self.shape(vm).has(vm, ShapeFlags::PROTOTYPE) {
             vm.invalidate_inherited(name);
         }
+        vm.species_changed |= name == crate::symbol::SPECIES && self.kind(vm) == Kind::Native;
         if name == atom::PROTOTYPE && self.kind(vm) == Kind::Closure {
             Function::assume(self).set_instance_shape(vm, None);
         }

@@ -1,0 +1,66 @@
+//! What the methods in `callbacks.js` import.
+
+use super::copy::flatten_value;
+use super::operations::{define, has_plain_species, readable, species_create};
+use hemi_vm::spec::{Property, ScriptLibrary, method};
+use hemi_vm::{Args, Array, JsResult, Value, Vm};
+
+pub(super) static CALLBACKS: ScriptLibrary = ScriptLibrary::new(
+    "array.js",
+    include_str!("callbacks.js"),
+    &[
+        DEFINE,
+        method("$receiver", 2, receiver),
+        method("$lengthFor", 2, length_for),
+        method("$zerosLike", 2, zeros_like),
+        method("$speciesCreate", 2, |vm, args| {
+            let len = args.get(1).to_length(vm)?;
+            species_create(vm, args.get(0).assume(), len).map(Value::from)
+        }),
+        method("$appendFlat", 3, |vm, args| {
+            let at = args.get(1).to_length(vm)?;
+            flatten_value(vm, args.get(0).assume(), at, args.get(2), 1.0).map(Value::from)
+        }),
+        method("$throwEmptyReduce", 0, |vm, _| Err(vm.type_error("Reduce of empty array with no initial value"))),
+    ],
+);
+
+pub(super) const CHECK_CALLABLE: Property = method("$checkCallable", 1, |vm, args| args.get(0).to_callable(vm));
+
+pub(super) const LENGTH_OF: Property = method("$lengthOf", 1, length_of);
+
+/// `CreateDataPropertyOrThrow(object, index, value)`
+pub(super) const DEFINE: Property = method("$define", 3, |vm, args| {
+    let index = args.get(1).to_length(vm)?;
+    define(vm, args.get(0).assume(), index, args.get(2)).map(|()| Value::UNDEFINED)
+});
+
+/// `ToObject` of the `this` of the method that the second argument names.
+fn receiver(vm: &mut Vm, args: Args) -> JsResult<Value> {
+    if args.get(0).is_nullish() {
+        return Err(vm.type_error_about("Array.prototype.{} called on null or undefined", args.get(1)));
+    }
+    args.get(0).to_object(vm).map(Value::from)
+}
+
+#[inline]
+fn length_of(vm: &mut Vm, args: Args) -> JsResult<Value> {
+    args.get(0).to_object(vm)?.length_of_array_like(vm).map(Value::from)
+}
+
+/// The length of an object, and then the check that the second argument is a function.
+fn length_for(vm: &mut Vm, args: Args) -> JsResult<Value> {
+    let len = length_of(vm, args)?;
+    args.get(1).to_callable(vm).map(|_| len)
+}
+
+/// An array of as many zeros as a dense array has elements, if its species is plain. Assigning to an element that
+/// exists cannot reach a setter on a prototype, so it is as good as defining it.
+fn zeros_like(vm: &mut Vm, args: Args) -> JsResult<Value> {
+    let (source, len) = (args.get(0).assume(), args.get(1).to_length(vm)?);
+    if readable(vm, source, len).is_none() || !has_plain_species(vm, source) {
+        return Ok(Value::UNDEFINED);
+    }
+    vm.reserve_values(len)?;
+    Ok(Array::from_fn(vm, len as u32, |_, _| Value::int(0)).into())
+}

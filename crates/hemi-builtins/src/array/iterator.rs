@@ -1,0 +1,106 @@
+//! <https://tc39.es/ecma262/#sec-array-iterator-objects>, which typed arrays share.
+
+use hemi_vm::spec::{ObjectSpec, next_method, step_as_next, to_string_tag};
+use hemi_vm::{Args, Array, Intrinsic, JsResult, Kind, Known, Object, SlotType, TypedArray, Value, Vm, object_class};
+
+pub static ARRAY_ITERATOR_PROTOTYPE: ObjectSpec = ObjectSpec::object(&[
+    next_method(step_as_next, step).intrinsic(Intrinsic::ArrayIteratorNext),
+    to_string_tag("Array Iterator"),
+])
+.inherits(Some(Known::IteratorPrototype));
+
+/// What an iterator over an array or a collection yields.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum IterationKind {
+    Keys,
+    Values,
+    Entries,
+}
+
+impl SlotType for IterationKind {
+    #[inline(always)]
+    fn from_slot(value: Value) -> IterationKind {
+        match value.payload() {
+            0 => IterationKind::Keys,
+            1 => IterationKind::Values,
+            _ => IterationKind::Entries,
+        }
+    }
+
+    #[inline(always)]
+    fn into_slot(self) -> Value {
+        Value::int(self as i32)
+    }
+}
+
+impl IterationKind {
+    #[inline(always)]
+    pub(crate) fn select(self, vm: &mut Vm, key: Value, value: Value) -> Value {
+        match self {
+            IterationKind::Keys => key,
+            IterationKind::Values => value,
+            IterationKind::Entries => Array::from_slice(vm, &[key, value]).into(),
+        }
+    }
+}
+
+object_class! {
+    struct ArrayIterator: Kind::ArrayIterator {
+        /// `None` once the iterator is done.
+        subject, set_subject: Option<Object>;
+        position, set_position: f64;
+        yields, set_yields: IterationKind;
+    }
+}
+
+/// <https://tc39.es/ecma262/#sec-createarrayiterator>
+pub(crate) fn create(vm: &mut Vm, object: Object, kind: IterationKind) -> Object {
+    create_at(vm, object, kind, 0)
+}
+
+pub fn values_from(vm: &mut Vm, array: Object, index: u32) -> Object {
+    create_at(vm, array, IterationKind::Values, index)
+}
+
+#[inline]
+fn create_at(vm: &mut Vm, object: Object, kind: IterationKind, index: u32) -> Object {
+    let iterator: ArrayIterator = vm.create(Known::ArrayIteratorPrototype);
+    iterator.set_subject(vm, Some(object));
+    iterator.set_position(vm, index.into());
+    iterator.set_yields(vm, kind);
+    *iterator
+}
+
+pub(super) fn keys(vm: &mut Vm, args: Args) -> JsResult<Value> {
+    args.this().to_object(vm).map(|object| create(vm, object, IterationKind::Keys).into())
+}
+
+pub(super) fn values(vm: &mut Vm, args: Args) -> JsResult<Value> {
+    args.this().to_object(vm).map(|object| create(vm, object, IterationKind::Values).into())
+}
+
+pub(super) fn entries(vm: &mut Vm, args: Args) -> JsResult<Value> {
+    args.this().to_object(vm).map(|object| create(vm, object, IterationKind::Entries).into())
+}
+
+/// <https://tc39.es/ecma262/#sec-%arrayiteratorprototype%.next>
+fn step(vm: &mut Vm, this: Value) -> JsResult<Option<Value>> {
+    let iterator: ArrayIterator =
+        this.downcast(vm).ok_or_else(|| vm.incompatible_receiver("Array Iterator.prototype.next", this))?;
+    let Some(subject) = iterator.subject(vm) else { return Ok(None) };
+    let (index, kind) = (iterator.position(vm) as i64 as u64, iterator.yields(vm));
+    let len = match subject.downcast::<TypedArray>(vm).map(|array| array.length_in_bounds(vm)) {
+        Some(Some(len)) => len.into(),
+        Some(None) => {
+            return Err(vm.type_error("Cannot perform Array Iterator.prototype.next on a detached ArrayBuffer"));
+        }
+        None => subject.length_of_array_like(vm)?,
+    };
+    if index >= len {
+        iterator.set_subject(vm, None);
+        return Ok(None);
+    }
+    iterator.set_position(vm, (index as i64 + 1) as f64);
+    let value = if kind == IterationKind::Keys { Value::UNDEFINED } else { subject.get_index(vm, index)? };
+    Ok(Some(kind.select(vm, index.into(), value)))
+}

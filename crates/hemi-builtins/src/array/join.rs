@@ -1,0 +1,88 @@
+//! The array methods that make a string.
+
+use super::operations::receiver;
+use hemi_base::TextBuf;
+use hemi_base::number::NumberBuffer;
+use hemi_vm::{Args, Cell, JsResult, JsString, Known, Object, Value, Vm, atom};
+use std::collections::BTreeSet;
+
+const COMMA: JsString = JsString::from_latin1_char(b',');
+
+/// The offsets of the objects whose elements are being converted. Each is also in a frame on the native stack, so
+/// it does not move.
+#[derive(Default)]
+struct Joining(BTreeSet<u32>);
+
+/// <https://tc39.es/ecma262/#sec-array.prototype.join>
+pub(super) fn join(vm: &mut Vm, args: Args) -> JsResult<Value> {
+    let (object, len) = receiver(vm, args)?;
+    let separator = if args.get(0).is_undefined() { COMMA } else { args.get(0).to_string(vm)? };
+    join_with(vm, object, len, separator, |_, value| Ok(value))
+}
+
+/// <https://tc39.es/ecma262/#sec-array.prototype.tolocalestring>
+pub(super) fn to_locale_string(vm: &mut Vm, args: Args) -> JsResult<Value> {
+    let (object, len) = receiver(vm, args)?;
+    let name = vm.name("toLocaleString");
+    join_with(vm, object, len, COMMA, |vm, value| value.invoke(vm, name, &[args.get(0), args.get(1)]))
+}
+
+/// <https://tc39.es/ecma262/#sec-array.prototype.tostring>
+pub(super) fn to_string(vm: &mut Vm, args: Args) -> JsResult<Value> {
+    let object = args.this().to_object(vm)?;
+    let join = object.get(vm, atom::JOIN)?;
+    let method = if join.is_callable(vm) { join } else { vm.original(Known::ObjectPrototype, "toString") };
+    vm.call(method, object.into(), &[])
+}
+
+/// Joins what `convert` makes of each element that is not nullish. The specification recurses without end into an
+/// array that contains itself; like every engine, this takes it to be empty the second time.
+#[inline]
+fn join_with(
+    vm: &mut Vm,
+    object: Object,
+    len: u64,
+    separator: JsString,
+    convert: impl Fn(&mut Vm, Value) -> JsResult<Value>,
+) -> JsResult<Value> {
+    let mut is_registered = false;
+    let mut join = |vm: &mut Vm| {
+        let mut text = TextBuf::with_capacity((len as usize).min(1024) * 16);
+        for index in 0..len {
+            vm.poll()?;
+            if index > 0 {
+                append(vm, &mut text, separator)?;
+            }
+            let element = object.get_index(vm, index)?;
+            if element.is_object() && !is_registered {
+                is_registered = vm.extension::<Joining>().0.insert(object.offset());
+                if !is_registered {
+                    return Ok(JsString::EMPTY);
+                }
+            }
+            if element.is_nullish() {
+                continue;
+            }
+            let element = convert(vm, element)?;
+            match element.as_number() {
+                Some(number) => text.push_str(NumberBuffer::default().format(number)),
+                None => element.to_string(vm).and_then(|string| append(vm, &mut text, string))?,
+            }
+        }
+        JsString::new(vm, text.as_text())
+    };
+    let result = join(vm);
+    if is_registered {
+        vm.extension::<Joining>().0.remove(&object.offset());
+    }
+    result.map(Value::from)
+}
+
+#[inline(always)]
+fn append(vm: &mut Vm, text: &mut TextBuf, string: JsString) -> JsResult<()> {
+    let len = text.len() + string.len(vm) as usize;
+    JsString::check_len(vm, len)?;
+    vm.reserve(len)?;
+    text.push_text(string.to_text(vm));
+    Ok(())
+}

@@ -1,3 +1,0 @@
-use hemi_vm::spec::ObjectSpec;
-
-pub static JSON: ObjectSpec = ObjectSpec::object(&[]);

@@ -1,0 +1,112 @@
+//! Measures the shell beside other engines.
+//!
+//! Invariant: a figure is printed only for a run whose result was right. Engines take turns on each case, so that a
+//! change in the machine's load falls on all of them.
+
+mod cases;
+mod engines;
+mod install;
+mod report;
+
+use crate::process;
+use anyhow::{Result, ensure};
+use cases::Case;
+use engines::{Engine, Peer};
+use report::{Sample, Table};
+use std::path::PathBuf;
+use std::time::Duration;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
+enum Suite {
+    /// Real libraries doing fixed work: the time and peak memory of the whole process
+    Programs,
+    /// The programs without compilers, against QuickJS
+    Jitless,
+    /// Octane's 15 benchmarks, each in its own process
+    Octane,
+    /// The time to compile TypeScript lazily, against Node
+    Parse,
+    /// Only right results: the programs and Octane, in each of the shell's tier settings
+    Check,
+}
+
+#[derive(clap::Args)]
+pub struct Options {
+    #[arg(default_values = ["programs", "octane", "parse"])]
+    suites: Vec<Suite>,
+    /// Run only these programs or benchmarks
+    #[arg(long, value_delimiter = ',', value_name = "NAME")]
+    only: Vec<String>,
+    /// Run each case this many times, and report the median
+    #[arg(long, default_value_t = 1, value_parser = clap::value_parser!(u16).range(1..))]
+    runs: u16,
+    /// The engines to compare with; the bare flag means none
+    #[arg(long, value_delimiter = ',', num_args = 0..=1, default_values = ["node", "bun", "quickjs"])]
+    peers: Vec<Peer>,
+    /// The shell to measure [default: a fresh release build]
+    #[arg(long)]
+    shell: Option<PathBuf>,
+    /// Seconds before a run counts as hung
+    #[arg(long, default_value_t = 600)]
+    timeout: u64,
+}
+
+/// Whether all of Hemi's results were right.
+pub fn run(options: &Options) -> Result<bool> {
+    let shell = crate::find_shell(options.shell.as_deref())?;
+    let hemi = |flags| Engine::hemi(&shell, flags);
+    let (mut all_right, mut ran) = (true, false);
+    for &suite in &options.suites {
+        let only = &options.only;
+        let (cases, mut engines, peers): (_, _, &[Peer]) = match suite {
+            Suite::Programs => (cases::programs(only)?, vec![hemi(None)], &Peer::ALL),
+            Suite::Jitless => (cases::programs(only)?, vec![hemi(Some("--jitless"))], &[Peer::Quickjs]),
+            Suite::Octane => (cases::octane(only, true)?, vec![hemi(None)], &Peer::ALL),
+            Suite::Parse => (cases::parse(only)?, vec![hemi(None)], &[Peer::Node]),
+            Suite::Check => {
+                let cases = cases::programs(only)?.into_iter().chain(cases::octane(only, false)?).collect();
+                (cases, [Some("--jitless"), None, Some("--eager-tiers")].map(hemi).into(), &[])
+            }
+        };
+        if cases.is_empty() {
+            continue;
+        }
+        for &peer in peers.iter().filter(|peer| options.peers.contains(peer)) {
+            match Engine::peer(peer) {
+                Ok(engine) => engines.push(engine),
+                Err(error) => println!("{peer:?} is left out: {error:#}"),
+            }
+        }
+        all_right &= run_suite(suite, &cases, &engines, options)?;
+        ran = true;
+    }
+    ensure!(ran, "nothing in these suites is named {}", options.only.join(" or "));
+    Ok(all_right)
+}
+
+fn run_suite(suite: Suite, cases: &[Case], engines: &[Engine], options: &Options) -> Result<bool> {
+    let (mut table, mut faults, mut all_right) = (Table::start(suite, engines), Vec::new(), true);
+    for case in cases {
+        // An engine's samples become `None` at its first wrong result.
+        let mut row: Vec<Option<Vec<Sample>>> = vec![Some(Vec::new()); engines.len()];
+        for _ in 0..options.runs {
+            for (engine, samples) in engines.iter().zip(&mut row).filter(|(_, samples)| samples.is_some()) {
+                let finished = process::measure(&mut engine.command(case), Duration::from_secs(options.timeout))?;
+                match case.figure(&finished) {
+                    Some(figure) => {
+                        samples.get_or_insert_default().push(Sample { figure, peak_bytes: finished.peak_bytes as f64 })
+                    }
+                    None => {
+                        faults.push(format!("WRONG {} in {}: {}", case.name, engine.name, finished.summary()));
+                        all_right &= engine.peer.is_some();
+                        *samples = None;
+                    }
+                }
+            }
+        }
+        table.add_row(&case.name, row.iter().map(|samples| samples.as_deref().map(Sample::median)).collect());
+    }
+    table.finish();
+    faults.iter().for_each(|fault| println!("{fault}"));
+    Ok(all_right)
+}

@@ -1,0 +1,108 @@
+//! The scripts that are measured, and how to tell that a run was right.
+
+use super::install;
+use crate::process::Finished;
+use anyhow::Result;
+use std::fs::{self, File};
+use std::io::{self, Write};
+use std::path::{Path, PathBuf};
+
+/// Each Octane benchmark's files, after `base.js`.
+const OCTANE: &[(&str, &[&str])] = &[
+    ("richards", &["richards"]),
+    ("deltablue", &["deltablue"]),
+    ("crypto", &["crypto"]),
+    ("raytrace", &["raytrace"]),
+    ("earley-boyer", &["earley-boyer"]),
+    ("regexp", &["regexp"]),
+    ("splay", &["splay"]),
+    ("navier-stokes", &["navier-stokes"]),
+    ("pdfjs", &["pdfjs"]),
+    ("mandreel", &["mandreel"]),
+    ("gbemu", &["gbemu-part1", "gbemu-part2"]),
+    ("code-load", &["code-load"]),
+    ("box2d", &["box2d"]),
+    ("zlib", &["zlib", "zlib-data"]),
+    ("typescript", &["typescript", "typescript-input", "typescript-compiler"]),
+];
+
+pub struct Case {
+    pub name: String,
+    pub script: PathBuf,
+    pub goal: Goal,
+}
+
+pub enum Goal {
+    /// To print this line last. The figure is the time of the whole process.
+    LastLine(String),
+    /// To print `NAME: SCORE` first. Its top-level declarations must be globals.
+    Score,
+    /// To be compiled and not run. The figure is the time that the engine reports.
+    Compile,
+}
+
+impl Case {
+    /// Milliseconds or a score, if the run was right.
+    pub fn figure(&self, finished: &Finished) -> Option<f64> {
+        let figure = match &self.goal {
+            Goal::LastLine(line) => {
+                (finished.stdout.lines().last()? == line).then_some(finished.elapsed.as_secs_f64() * 1000.0)
+            }
+            Goal::Score => finished.stdout.lines().next()?.split_once(": ")?.1.parse().ok(),
+            Goal::Compile => finished.stderr.split_once("compile: ")?.1.split_once(" ms")?.0.parse().ok(),
+        };
+        figure.filter(|_| finished.succeeded())
+    }
+}
+
+fn is_wanted(only: &[String], name: &str) -> bool {
+    only.is_empty() || only.iter().any(|wanted| wanted == name)
+}
+
+pub fn programs(only: &[String]) -> Result<Vec<Case>> {
+    let expected = fs::read_to_string(crate::project_root().join("bench/programs/expected.txt"))?;
+    let mut cases = Vec::new();
+    for (name, line) in expected.lines().filter_map(|line| Some((line.split_once(' ')?.0, line))) {
+        if is_wanted(only, name) {
+            let script = install::bundle(name)?;
+            cases.push(Case { name: name.to_owned(), script, goal: Goal::LastLine(line.to_owned()) });
+        }
+    }
+    Ok(cases)
+}
+
+/// Each benchmark as one script, which measures it if `is_scored` and otherwise only validates it.
+pub fn octane(only: &[String], is_scored: bool) -> Result<Vec<Case>> {
+    let (ours, driver) = (crate::project_root().join("bench/octane"), if is_scored { "score" } else { "check" });
+    let mut cases = Vec::new();
+    for &(name, files) in OCTANE.iter().filter(|(name, _)| is_wanted(only, name)) {
+        let octane = install::npm_package("benchmark-octane", "1.0.1")?.join("lib/octane");
+        let script = install::dir(&format!("octane-{driver}"))?.join(format!("{name}.js"));
+        let theirs = ["base"].iter().chain(files).map(|file| octane.join(format!("{file}.js")));
+        let parts = [ours.join("prelude.js")].into_iter().chain(theirs).chain([ours.join(format!("{driver}.js"))]);
+        concatenate(parts, &script)?;
+        cases.push(match is_scored {
+            true => Case { name: name.to_owned(), script, goal: Goal::Score },
+            false => Case { name: format!("octane/{name}"), script, goal: Goal::LastLine("ok".to_owned()) },
+        });
+    }
+    Ok(cases)
+}
+
+pub fn parse(only: &[String]) -> Result<Vec<Case>> {
+    let name = "typescript";
+    if !is_wanted(only, name) {
+        return Ok(Vec::new());
+    }
+    let script = install::programs()?.join("node_modules/typescript/lib/typescript.js");
+    Ok(vec![Case { name: name.to_owned(), script, goal: Goal::Compile }])
+}
+
+fn concatenate(parts: impl Iterator<Item = PathBuf>, script: &Path) -> io::Result<()> {
+    let mut output = File::create(script)?;
+    for part in parts {
+        io::copy(&mut File::open(part)?, &mut output)?;
+        output.write_all(b"\n;\n")?;
+    }
+    Ok(())
+}

@@ -21,11 +21,14 @@ pub(super) static CALLBACKS: ScriptLibrary = ScriptLibrary::new(
             let at = args.get(1).to_length(vm)?;
             flatten_value(vm, args.get(0).assume(), at, args.get(2), 1.0).map(Value::from)
         }),
-        method("$throwEmptyReduce", 0, |vm, _| Err(vm.type_error("Reduce of empty array with no initial value"))),
+        THROW_EMPTY_REDUCE,
     ],
 );
 
-pub(super) const CHECK_CALLABLE: Property = method("$checkCallable", 1, |vm, args| args.get(0).to_callable(vm));
+pub(crate) const THROW_EMPTY_REDUCE: Property =
+    method("$throwEmptyReduce", 0, |vm, _| Err(vm.type_error("Reduce of empty array with no initial value")));
+
+pub(crate) const CHECK_CALLABLE: Property = method("$checkCallable", 1, |vm, args| args.get(0).to_callable(vm));
 
 pub(super) const LENGTH_OF: Property = method("$lengthOf", 1, length_of);
 

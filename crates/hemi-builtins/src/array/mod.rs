@@ -13,8 +13,9 @@ mod operations;
 mod search;
 mod sort;
 
+pub(crate) use callbacks::{CHECK_CALLABLE, THROW_EMPTY_REDUCE};
 pub use iterator::{ARRAY_ITERATOR_PROTOTYPE, values_from};
-pub(crate) use sort::SORT;
+pub(crate) use sort::{COMPARATOR, SORT};
 
 use callbacks::CALLBACKS;
 use hemi_vm::spec::{ObjectSpec, Property, computed, getter, known, method, script};

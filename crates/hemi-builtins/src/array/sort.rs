@@ -3,7 +3,7 @@
 use super::callbacks::LENGTH_OF;
 use super::operations::{check_array_length, get_if_present, readable, set_or_delete, writable};
 use hemi_base::number::NumberBuffer;
-use hemi_vm::spec::{ScriptLibrary, method};
+use hemi_vm::spec::{Property, ScriptLibrary, method};
 use hemi_vm::{Args, Array, Builtin, Function, JsResult, Object, Value, Vm};
 
 /// Other libraries import `mergeSort(items, count, compare)` with `script_as("$mergeSort", &SORT, "mergeSort")`.
@@ -13,12 +13,14 @@ pub(crate) static SORT: ScriptLibrary = ScriptLibrary::new(
     &[
         LENGTH_OF,
         method("$toObject", 1, |vm, args| args.get(0).to_object(vm).map(Value::from)),
-        method("$comparator", 1, comparator),
+        COMPARATOR,
         method("$listItems", 3, list_items),
         method("$writeBack", 3, write_back),
         method("$scratch", 1, scratch),
     ],
 );
+
+pub(crate) const COMPARATOR: Property = method("$comparator", 1, comparator);
 
 fn comparator(vm: &mut Vm, args: Args) -> JsResult<Value> {
     static DEFAULT: Builtin = Builtin::new("", 2, compare_as_strings);

@@ -1,0 +1,68 @@
+//! Converts between time values and the time on a wall clock.
+//!
+//! The local zone comes from `TZ` or the system, when an isolate first needs it.
+
+use super::calendar::{DAY, DAYS_PER_CYCLE, MAX_TIME, SECOND, time_clip};
+use hemi_vm::Vm;
+use jiff::Timestamp;
+use jiff::tz::{AmbiguousOffset, Offset, TimeZone};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Zone {
+    Utc,
+    Local,
+}
+
+struct LocalZone(TimeZone);
+
+impl Default for LocalZone {
+    fn default() -> LocalZone {
+        LocalZone(TimeZone::try_system().unwrap_or(TimeZone::UTC))
+    }
+}
+
+/// An instant that has the same offset as `time`. The library stops at the year 9999, and long before that, either
+/// way, every zone's rules repeat with the calendar.
+fn equivalent_instant(time: i64) -> Timestamp {
+    const CYCLE: i64 = DAYS_PER_CYCLE * DAY / SECOND;
+    let second = time.div_euclid(SECOND);
+    let second = if second.abs() < 10 * CYCLE { second } else { second % CYCLE + second.signum() * 10 * CYCLE };
+    Timestamp::from_second(second).expect("within 4,400 years of 1970")
+}
+
+fn milliseconds(offset: Offset) -> i64 {
+    i64::from(offset.seconds()) * SECOND
+}
+
+impl Zone {
+    /// <https://tc39.es/ecma262/#sec-localtime>
+    #[inline]
+    pub(super) fn wall_time(self, vm: &mut Vm, time: i64) -> i64 {
+        match self {
+            Zone::Utc => time,
+            Zone::Local => time + milliseconds(vm.extension::<LocalZone>().0.to_offset(equivalent_instant(time))),
+        }
+    }
+
+    /// <https://tc39.es/ecma262/#sec-utc-t>, then TimeClip.
+    pub(super) fn to_time_value(self, vm: &mut Vm, wall_time: f64) -> f64 {
+        let is_in_reach = wall_time.abs() <= MAX_TIME + DAY as f64;
+        if self == Zone::Utc || !is_in_reach {
+            return time_clip(wall_time);
+        }
+        let civil = Offset::UTC.to_datetime(equivalent_instant(wall_time as i64));
+        let offset = match vm.extension::<LocalZone>().0.to_ambiguous_timestamp(civil).offset() {
+            AmbiguousOffset::Unambiguous { offset } => offset,
+            AmbiguousOffset::Gap { before, .. } | AmbiguousOffset::Fold { before, .. } => before,
+        };
+        time_clip(wall_time - milliseconds(offset) as f64)
+    }
+}
+
+/// What the local zone is called at `time`.
+pub(super) fn local_name(vm: &mut Vm, time: i64) -> String {
+    match vm.extension::<LocalZone>().0.to_offset_info(equivalent_instant(time)).abbreviation() {
+        "UTC" => "Coordinated Universal Time".into(),
+        abbreviation => abbreviation.into(),
+    }
+}

@@ -76,7 +76,10 @@ impl Operator {
         }
         match self.quick(a, b).or_else(|| Some(self.on_doubles(a.as_number()?, b.as_number()?))) {
             Some(result) => Ok(result),
-            None => self.convert_and_apply(vm, a, b),
+            None => match a.as_bigint().zip(b.as_bigint()) {
+                Some((a, b)) => a.apply(vm, self, b).map(Value::from),
+                None => self.convert_and_apply(vm, a, b),
+            },
         }
     }
 

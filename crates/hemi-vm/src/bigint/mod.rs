@@ -1,10 +1,16 @@
-//! BigInt values. The digits are a cell; the arithmetic is `dashu-int`'s.
+//! BigInt values, whose digits are a cell.
+//!
+//! Numbers of the sizes that cryptography uses are computed on the native stack, straight from those digits. Larger
+//! ones are copied into `dashu-int`'s, whose algorithms then repay the allocations.
+
+mod large;
+mod small;
+mod words;
 
 use crate::arithmetic::Operator;
 use crate::cell::{HASH_MASK, cell, header, pair};
 use crate::immortal::BIGINT_SHAPE;
 use crate::{JsResult, Kind, Value, Vm};
-use dashu_int::ops::BitTest;
 use dashu_int::{IBig, Sign, UBig};
 use hemi_base::Text;
 use hemi_base::number::radix_prefix;
@@ -24,8 +30,9 @@ impl BigInt {
     /// Bounds the time of one library call, which cannot be interrupted.
     pub const MAX_BITS: u64 = 1 << 24;
 
+    #[inline]
     pub fn from_digits(vm: &mut Vm, is_negative: bool, digits: &[u64]) -> BigInt {
-        let len = digits.iter().rposition(|&digit| digit != 0).map_or(0, |last| last + 1);
+        let len = words::trimmed(digits).len();
         let cell = vm.allocate(BigInt::DIGITS + len as u32 * 8);
         vm.cage().write(cell, header(BIGINT_SHAPE, Kind::BigInt, (is_negative && len > 0).into()));
         vm.cage().write(cell + BigInt::LEN, pair(len as u32, 0));
@@ -69,7 +76,11 @@ impl BigInt {
     }
 
     pub fn to_f64(self, vm: &Vm) -> f64 {
-        self.to_ibig(vm).to_f64().value()
+        match *self.digits(vm) {
+            [digit] if self.is_negative(vm) => -(digit as f64),
+            [digit] => digit as f64,
+            _ => self.to_ibig(vm).to_f64().value(),
+        }
     }
 
     /// The value modulo 2^64.
@@ -83,13 +94,18 @@ impl BigInt {
     }
 
     pub fn compare(self, vm: &Vm, other: BigInt) -> Ordering {
-        let (a, b) = (self.digits(vm), other.digits(vm));
-        let magnitude = a.len().cmp(&b.len()).then_with(|| a.iter().rev().cmp(b.iter().rev()));
+        let magnitude = words::compare(self.digits(vm), other.digits(vm));
         let sign = other.is_negative(vm).cmp(&self.is_negative(vm));
         sign.then(if self.is_negative(vm) { magnitude.reverse() } else { magnitude })
     }
 
     pub fn compare_with_number(self, vm: &Vm, number: f64) -> Option<Ordering> {
+        // Rounding keeps the order, so only a tie needs the exact values.
+        if let [] | [_] = self.digits(vm)
+            && self.to_f64(vm) != number
+        {
+            return self.to_f64(vm).partial_cmp(&number);
+        }
         match IBig::try_from(number.trunc()) {
             Ok(whole) => Some(self.to_ibig(vm).cmp(&whole).then(0.0.partial_cmp(&number.fract())?)),
             Err(_) => 0.0.partial_cmp(&number),
@@ -118,45 +134,11 @@ impl BigInt {
     }
 
     pub(crate) fn apply(self, vm: &mut Vm, operator: Operator, other: BigInt) -> JsResult<BigInt> {
-        let (a, b) = (self.to_ibig(vm), other.to_ibig(vm));
-        let result = match operator {
-            Operator::Add => a + b,
-            Operator::Sub => a - b,
-            Operator::Mul => {
-                BigInt::check_bits(vm, (a.bit_len() + b.bit_len()) as u64)?;
-                a * b
-            }
-            Operator::Div | Operator::Mod if b.is_zero() => return Err(vm.range_error("Division by zero")),
-            Operator::Div => a / b,
-            Operator::Mod => a % b,
-            Operator::Pow => power(vm, a, b)?,
-            Operator::BitAnd => a & b,
-            Operator::BitOr => a | b,
-            Operator::BitXor => a ^ b,
-            Operator::Shl => shift_left(vm, a, b)?,
-            Operator::Sar => shift_left(vm, a, -b)?,
-            Operator::Shr => return Err(vm.type_error("BigInts have no unsigned right shift, use >> instead")),
-        };
-        BigInt::new(vm, &result)
+        let operand = |bigint: BigInt| small::Operand { is_negative: bigint.is_negative(vm), words: bigint.digits(vm) };
+        let mut buffer = small::Buffer::default();
+        match small::apply(operator, operand(self), operand(other), &mut buffer) {
+            Some(result) => Ok(BigInt::from_digits(vm, result.is_negative, result.words)),
+            None => large::apply(vm, operator, self, other),
+        }
     }
-}
-
-fn shift_left(vm: &mut Vm, value: IBig, by: IBig) -> JsResult<IBig> {
-    let (direction, distance) = by.into_parts();
-    let distance = u32::try_from(distance).unwrap_or(u32::MAX) as usize;
-    if direction == Sign::Negative || value.is_zero() {
-        return Ok(value >> distance);
-    }
-    BigInt::check_bits(vm, (value.bit_len() + distance) as u64)?;
-    Ok(value << distance)
-}
-
-fn power(vm: &mut Vm, base: IBig, exponent: IBig) -> JsResult<IBig> {
-    if exponent.sign() == Sign::Negative {
-        return Err(vm.range_error("Exponent must be non-negative"));
-    }
-    // A huge exponent is possible only for 0, 1 and -1, where just its parity matters.
-    let exponent = u32::try_from(&exponent).unwrap_or(u32::MAX - u32::from(!exponent.bit(0)));
-    BigInt::check_bits(vm, base.bit_len().saturating_sub(1) as u64 * u64::from(exponent))?;
-    Ok(base.pow(exponent as usize))
 }

@@ -97,7 +97,7 @@ pub(super) fn in_radix(number: f64, radix: u8) -> String {
         }
     }
     let whole = UBig::try_from(whole).expect("a whole number");
-    let mut text = format!("{}{}", sign(number), whole.in_radix(radix.into()));
+    let mut text = format!("{}{}", sign(number), whole.in_radix(radix));
     text.extend((!fraction.is_empty()).then_some('.').into_iter().chain(spell(&fraction)));
     text
 }

@@ -9,7 +9,7 @@ mod pinning;
 
 use crate::blocks::{BLOCK_SIZE, BlockState, LINE_SIZE};
 use crate::cage::{Cage, FORWARDED, KIND, NOT_A_REFERENCE};
-use crate::heap::{Collection, Heap, MAX_SMALL_CELL};
+use crate::heap::{Collection, Heap};
 use crate::stack::StackBase;
 use hashbrown::HashMap;
 use std::marker::PhantomData;
@@ -129,7 +129,8 @@ impl<'h, L: Layout, const MAJOR: bool> Collector<'h, L, MAJOR> {
         loop {
             while let Some(cell) = self.grey.pop() {
                 let size = L::trace(cell, self);
-                if MAJOR && size <= MAX_SMALL_CELL {
+                // The bump pointer serves any size that fits its block, so a cell this large may lie in a region.
+                if MAJOR && size <= BLOCK_SIZE {
                     self.heap.cage.mark_lines(cell, size);
                 }
             }

@@ -6,7 +6,7 @@ use crate::nursery::Nursery;
 use crate::region::Region;
 use std::mem::offset_of;
 
-/// Larger cells get blocks of their own.
+/// Larger cells get blocks of their own, unless [`Heap::try_bump`] happens to have room for them.
 pub const MAX_SMALL_CELL: u32 = BLOCK_SIZE / 2;
 /// The rest of the cage is the reserve that evacuation and infallible allocations draw on.
 const MAX_LIMIT: usize = 3 << 30;

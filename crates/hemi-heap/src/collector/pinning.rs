@@ -15,7 +15,7 @@ pub(super) fn ambiguous_roots<L: Layout>(heap: &Heap, stack: StackBase, include_
         for offset in [word as u32, (word >> 32) as u32] {
             offsets.extend(Some(offset).filter(|offset| (HEAP_START..HEAP_END).contains(offset)));
         }
-        if (HEAP_START + 1..HEAP_END).contains(&as_address) {
+        if (HEAP_START..HEAP_END).contains(&as_address) {
             // The end of a slice lies just past its cell.
             offsets.extend([as_address, as_address - 1]);
         }

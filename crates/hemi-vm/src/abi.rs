@@ -67,11 +67,16 @@ pub mod entry {
     pub const CONSTRUCT: u32 = offset_of!(DispatchEntry, construct) as u32;
 }
 
+/// Turns a panic into termination, after which the isolate runs nothing more.
+#[inline(always)]
+pub fn catch_panic<T>(vm: &mut Vm, body: impl FnOnce(&mut Vm) -> JsResult<T>) -> JsResult<T> {
+    catch_unwind(AssertUnwindSafe(|| body(vm))).unwrap_or_else(|_| Err(vm.terminate(Termination::Panic)))
+}
+
 /// Runs Rust code for compiled code, which a panic must not unwind through.
 #[inline(always)]
 pub fn boundary(vm: &mut Vm, body: impl FnOnce(&mut Vm) -> JsResult<Value>) -> Value {
-    let result = catch_unwind(AssertUnwindSafe(|| body(vm))).unwrap_or_else(|_| Err(vm.terminate(Termination::Panic)));
-    result.unwrap_or(Value::EXCEPTION)
+    catch_panic(vm, body).unwrap_or(Value::EXCEPTION)
 }
 
 /// The functions below take a frame that has not started, its argument count, `new.target` and its callee's entry.

@@ -53,7 +53,8 @@ impl Vm {
         self.rethrow(exception.into())
     }
 
-    pub(crate) fn rethrow(&mut self, exception: Value) -> Throw {
+    /// Throws again what was caught, keeping the place where it was first thrown.
+    pub fn rethrow(&mut self, exception: Value) -> Throw {
         self.set_root(Root::Exception, exception);
         Throw
     }
@@ -272,7 +273,7 @@ impl Value {
 
 impl Object {
     /// A string-valued data property that is not empty, found without running JavaScript.
-    pub(crate) fn peek_text(self, vm: &mut Vm, name: crate::Name) -> Option<String> {
+    pub fn peek_text(self, vm: &mut Vm, name: crate::Name) -> Option<String> {
         Some(self.peek(vm, name)?.as_string()?.to_rust_string(vm)).filter(|text| !text.is_empty())
     }
 

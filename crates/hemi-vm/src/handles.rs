@@ -16,7 +16,7 @@ impl Handles {
         self.scoped.len() as u32 - 1
     }
 
-    pub fn get(&self, index: u32) -> Value {
+    pub(crate) fn get(&self, index: u32) -> Value {
         self.scoped[index as usize]
     }
 

@@ -28,8 +28,8 @@ pub const MEGAMORPHIC_CACHE: u32 = 0x4_0000;
 pub(crate) const MEGAMORPHIC_CACHE_SIZE: u32 = CLIENT_AREA.end - MEGAMORPHIC_CACHE;
 
 pub(crate) fn write_empty_cells(cage: &Cage) {
-    // A constant read as a cell has a shape that no cache holds.
-    cage.fill(0, Value::CONSTANTS_END, 0xFF);
+    // A constant read as a cell is no object or string, and has a shape that no cache holds.
+    cage.fill(0, Value::CONSTANTS_END, Kind::Symbol as u8);
     cage.write(EMPTY_ELEMENTS, header(Elements::VALUES, Kind::Elements, 0));
     cage.write(EMPTY_ELEMENTS + Elements::START, Elements::VALUES);
     cage.write(EMPTY_VALUE_ARRAY, header(8, Kind::ValueArray, 0));

@@ -160,6 +160,10 @@ impl Vm {
         &mut self.handles
     }
 
+    pub fn handle(&self, index: u32) -> Value {
+        self.handles.get(index)
+    }
+
     /// The realm of the running function.
     #[inline(always)]
     pub fn realm(&self) -> Realm {

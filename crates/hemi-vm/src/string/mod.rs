@@ -32,7 +32,7 @@ cell! {
         /// The parent of a slice, or the left half of a rope.
         FIRST = 16 => first, set_first: JsString;
         /// The right half of a rope.
-        SECOND = 20 => second, set_second: JsString;
+        SECOND = 20 => second: JsString;
         /// Where a slice starts in its parent, in bytes.
         START = 20 => start, set_start: u32;
     }

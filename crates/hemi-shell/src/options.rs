@@ -1,0 +1,74 @@
+//! The command line.
+
+use crate::host;
+use clap::{ArgGroup, Parser, ValueEnum};
+use hemi::{CreateParams, Tier};
+use std::num::NonZeroU32;
+use std::path::PathBuf;
+
+/// Runs JavaScript files in order, in one global scope.
+#[derive(Parser)]
+#[command(name = "hemi-shell", version, group(ArgGroup::new("input").args(["files", "eval"]).required(true).multiple(true)))]
+pub struct Options {
+    /// Classic scripts. Promise jobs run after each
+    #[arg(value_name = "FILE")]
+    files: Vec<PathBuf>,
+    /// Run CODE, after any files
+    #[arg(short, long, value_name = "CODE", allow_hyphen_values = true)]
+    eval: Vec<String>,
+    /// Check the syntax, and run nothing
+    #[arg(long)]
+    pub check: bool,
+
+    /// The highest tier that functions may reach
+    #[arg(long, value_name = "TIER", default_value = "optimizer", help_heading = "Engine")]
+    max_tier: MaxTier,
+    /// Use no executable memory at all
+    #[arg(long, help_heading = "Engine")]
+    jitless: bool,
+    /// Set every tiering threshold to its minimum
+    #[arg(long, help_heading = "Engine")]
+    eager_tiers: bool,
+    /// Collect at every Nth allocation, and poison what was freed
+    #[arg(long, value_name = "N", help_heading = "Engine")]
+    gc_stress: Option<NonZeroU32>,
+
+    /// Print each function's bytecode before it first runs
+    #[arg(long, help_heading = "Diagnostics")]
+    print_bytecode: bool,
+    /// Print how long each script took to compile
+    #[arg(long, help_heading = "Diagnostics")]
+    pub time_compile: bool,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+enum MaxTier {
+    Interpreter,
+    Baseline,
+    /// No cap
+    Optimizer,
+}
+
+impl Options {
+    /// The name and text of each script. All are read first, so that a missing one is found before any runs.
+    pub fn scripts(&self) -> Result<Vec<(String, String)>, String> {
+        let files = self.files.iter().map(|path| Ok((path.display().to_string(), host::read_text(path)?)));
+        files.chain(self.eval.iter().map(|code| Ok(("[eval]".to_owned(), code.clone())))).collect()
+    }
+
+    pub fn create_params(&self) -> CreateParams {
+        let defaults = CreateParams::default();
+        CreateParams {
+            max_tier: match self.max_tier {
+                MaxTier::Interpreter => Tier::Interpreter,
+                MaxTier::Baseline => Tier::Baseline,
+                MaxTier::Optimizer => defaults.max_tier,
+            },
+            jitless: self.jitless,
+            eager_tiers: self.eager_tiers,
+            gc_stress: self.gc_stress,
+            on_bytecode: self.print_bytecode.then_some(|listing| _ = host::print_line(listing)),
+            ..defaults
+        }
+    }
+}

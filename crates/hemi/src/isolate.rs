@@ -1,0 +1,123 @@
+use crate::handles::Owner;
+use crate::{Global, HandleScope, Platform};
+use hemi_base::Guard;
+use hemi_vm::{HeapOptions, Realm, Vm, VmOptions};
+use std::io;
+use std::num::NonZeroU32;
+use std::sync::Arc;
+
+/// The ways to run a function, slowest first.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Tier {
+    Interpreter,
+    /// Machine code from one pass over the bytecode, on x86-64 Linux.
+    Baseline,
+}
+
+#[derive(Clone, Debug)]
+pub struct CreateParams {
+    pub platform: Arc<Platform>,
+    /// The most bytes that scripts may keep alive, up to 3 GB. A script that needs more ends with
+    /// [`Error::HeapLimit`](crate::Error::HeapLimit).
+    pub heap_limit: usize,
+    pub max_tier: Tier,
+    /// Use no executable memory at all, not even for regular expressions.
+    pub jitless: bool,
+    /// Compile each function for the highest tier before it first runs. For testing.
+    pub eager_tiers: bool,
+    /// Collect at every so many allocations, and overwrite what was freed. For testing.
+    pub gc_stress: Option<NonZeroU32>,
+    /// Receives each function's bytecode as text, before the function first runs.
+    pub on_bytecode: Option<fn(&str)>,
+}
+
+impl Default for CreateParams {
+    fn default() -> CreateParams {
+        CreateParams {
+            platform: Platform::shared(),
+            heap_limit: HeapOptions::default().limit,
+            max_tier: Tier::Baseline,
+            jitless: false,
+            eager_tiers: false,
+            gc_stress: None,
+            on_bytecode: None,
+        }
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct HeapStatistics {
+    pub minor_collections: u64,
+    pub major_collections: u64,
+}
+
+/// One heap and everything that runs on it. It can move between threads.
+pub struct Isolate {
+    vm: Box<Vm>,
+    owner: Arc<Owner>,
+}
+
+impl Isolate {
+    /// Fails if the system refuses the address space.
+    pub fn new(params: CreateParams) -> io::Result<Isolate> {
+        let options = VmOptions {
+            heap: HeapOptions { limit: params.heap_limit, stress: params.gc_stress.map(NonZeroU32::get) },
+            library: &hemi_builtins::LIBRARY,
+            compiler: None,
+            eager_tiers: params.eager_tiers,
+            allows_machine_code: !params.jitless,
+            on_bytecode: params.on_bytecode,
+        };
+        Ok(Isolate { vm: Vm::new(&params.platform.group, options)?, owner: Arc::default() })
+    }
+
+    /// Runs `body` in `context`. The [`Local`](crate::Local)s that it makes last until it returns.
+    ///
+    /// # Panics
+    /// If `context` belongs to another isolate.
+    pub fn scope<R>(&mut self, context: &Context, body: impl FnOnce(&mut HandleScope<'_>) -> R) -> R {
+        self.owner.release_dropped(&mut self.vm);
+        self.vm.enter(|vm| {
+            let realm = context.0.value(vm, &self.owner).assume();
+            vm.in_realm(realm, |vm| HandleScope::run(vm, &self.owner, body))
+        })
+    }
+
+    pub fn termination_handle(&self) -> TerminationHandle {
+        TerminationHandle(self.vm.guard().clone())
+    }
+
+    pub fn heap_statistics(&self) -> HeapStatistics {
+        let statistics = self.vm.heap_statistics();
+        HeapStatistics {
+            minor_collections: statistics.minor_collections,
+            major_collections: statistics.major_collections,
+        }
+    }
+}
+
+/// A global object with its own standard library.
+#[derive(Debug)]
+pub struct Context(Global);
+
+impl Context {
+    pub fn new(isolate: &mut Isolate) -> Context {
+        Context(isolate.vm.enter(|vm| {
+            let realm = Realm::new(vm);
+            Global::from_value(vm, &isolate.owner, realm.into())
+        }))
+    }
+}
+
+/// Stops an isolate's script from any thread.
+#[derive(Clone, Debug)]
+pub struct TerminationHandle(Arc<Guard>);
+
+impl TerminationHandle {
+    /// Ends the running script, or else the next, with [`Error::Terminated`](crate::Error::Terminated). Scripts
+    /// cannot catch that, and the isolate stays usable.
+    pub fn terminate(&self) {
+        self.0.interrupt();
+    }
+}

@@ -6,6 +6,7 @@
 mod bytes;
 mod copy;
 mod create;
+mod encodings;
 mod methods;
 
 use crate::array::iterator::{self, IterationKind};
@@ -22,19 +23,23 @@ struct Family {
     prototype: Known,
 }
 
+/// The two lists in brackets are further properties of the constructor and of the prototype.
 macro_rules! families {
-    ($($kind:ident $prototype:ident $constructor_spec:ident $prototype_spec:ident)*) => {
+    ($($kind:ident $prototype:ident $constructor_spec:ident $prototype_spec:ident $([$($own:expr,)*] [$($shared:expr,)*])?;)*) => {
         $(
             pub static $constructor_spec: ObjectSpec = ObjectSpec::constructor(
                 Builtin::new(stringify!($kind), 3, |vm, args| create::construct(vm, args, ElementType(Kind::$kind))),
                 Known::$prototype,
-                &[bytes_per_element(Kind::$kind)],
+                &[bytes_per_element(Kind::$kind), $($($own),*)?],
             )
             .inherits(Some(Known::TypedArray));
 
-            pub static $prototype_spec: ObjectSpec =
-                ObjectSpec::object(&[known("constructor", Known::$kind), bytes_per_element(Kind::$kind)])
-                    .inherits(Some(Known::TypedArrayPrototype));
+            pub static $prototype_spec: ObjectSpec = ObjectSpec::object(&[
+                known("constructor", Known::$kind),
+                bytes_per_element(Kind::$kind),
+                $($($shared),*)?
+            ])
+            .inherits(Some(Known::TypedArrayPrototype));
         )*
 
         fn family(element: ElementType) -> &'static Family {
@@ -49,17 +54,25 @@ macro_rules! families {
 }
 
 families! {
-    Int8Array Int8ArrayPrototype INT8_ARRAY INT8_ARRAY_PROTOTYPE
-    Uint8Array Uint8ArrayPrototype UINT8_ARRAY UINT8_ARRAY_PROTOTYPE
-    Uint8ClampedArray Uint8ClampedArrayPrototype UINT8_CLAMPED_ARRAY UINT8_CLAMPED_ARRAY_PROTOTYPE
-    Int16Array Int16ArrayPrototype INT16_ARRAY INT16_ARRAY_PROTOTYPE
-    Uint16Array Uint16ArrayPrototype UINT16_ARRAY UINT16_ARRAY_PROTOTYPE
-    Int32Array Int32ArrayPrototype INT32_ARRAY INT32_ARRAY_PROTOTYPE
-    Uint32Array Uint32ArrayPrototype UINT32_ARRAY UINT32_ARRAY_PROTOTYPE
-    Float32Array Float32ArrayPrototype FLOAT32_ARRAY FLOAT32_ARRAY_PROTOTYPE
-    Float64Array Float64ArrayPrototype FLOAT64_ARRAY FLOAT64_ARRAY_PROTOTYPE
-    BigInt64Array BigInt64ArrayPrototype BIGINT64_ARRAY BIGINT64_ARRAY_PROTOTYPE
-    BigUint64Array BigUint64ArrayPrototype BIGUINT64_ARRAY BIGUINT64_ARRAY_PROTOTYPE
+    Int8Array Int8ArrayPrototype INT8_ARRAY INT8_ARRAY_PROTOTYPE;
+    Uint8Array Uint8ArrayPrototype UINT8_ARRAY UINT8_ARRAY_PROTOTYPE [
+        method("fromBase64", 1, |vm, args| encodings::from_text(vm, args, false)),
+        method("fromHex", 1, |vm, args| encodings::from_text(vm, args, true)),
+    ] [
+        method("toBase64", 0, encodings::to_base64),
+        method("setFromBase64", 1, |vm, args| encodings::set_from_text(vm, args, false)),
+        method("toHex", 0, encodings::to_hex),
+        method("setFromHex", 1, |vm, args| encodings::set_from_text(vm, args, true)),
+    ];
+    Uint8ClampedArray Uint8ClampedArrayPrototype UINT8_CLAMPED_ARRAY UINT8_CLAMPED_ARRAY_PROTOTYPE;
+    Int16Array Int16ArrayPrototype INT16_ARRAY INT16_ARRAY_PROTOTYPE;
+    Uint16Array Uint16ArrayPrototype UINT16_ARRAY UINT16_ARRAY_PROTOTYPE;
+    Int32Array Int32ArrayPrototype INT32_ARRAY INT32_ARRAY_PROTOTYPE;
+    Uint32Array Uint32ArrayPrototype UINT32_ARRAY UINT32_ARRAY_PROTOTYPE;
+    Float32Array Float32ArrayPrototype FLOAT32_ARRAY FLOAT32_ARRAY_PROTOTYPE;
+    Float64Array Float64ArrayPrototype FLOAT64_ARRAY FLOAT64_ARRAY_PROTOTYPE;
+    BigInt64Array BigInt64ArrayPrototype BIGINT64_ARRAY BIGINT64_ARRAY_PROTOTYPE;
+    BigUint64Array BigUint64ArrayPrototype BIGUINT64_ARRAY BIGUINT64_ARRAY_PROTOTYPE;
 }
 
 const fn bytes_per_element(kind: Kind) -> Property {

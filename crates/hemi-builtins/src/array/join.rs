@@ -16,6 +16,10 @@ struct Joining(BTreeSet<u32>);
 /// <https://tc39.es/ecma262/#sec-array.prototype.join>
 pub(super) fn join(vm: &mut Vm, args: Args) -> JsResult<Value> {
     let (object, len) = receiver(vm, args)?;
+    join_elements(vm, args, object, len)
+}
+
+pub(crate) fn join_elements(vm: &mut Vm, args: Args, object: Object, len: u64) -> JsResult<Value> {
     let separator = if args.get(0).is_undefined() { COMMA } else { args.get(0).to_string(vm)? };
     join_with(vm, object, len, separator, |_, value| Ok(value))
 }
@@ -23,6 +27,10 @@ pub(super) fn join(vm: &mut Vm, args: Args) -> JsResult<Value> {
 /// <https://tc39.es/ecma262/#sec-array.prototype.tolocalestring>
 pub(super) fn to_locale_string(vm: &mut Vm, args: Args) -> JsResult<Value> {
     let (object, len) = receiver(vm, args)?;
+    localize_elements(vm, args, object, len)
+}
+
+pub(crate) fn localize_elements(vm: &mut Vm, args: Args, object: Object, len: u64) -> JsResult<Value> {
     let name = vm.name("toLocaleString");
     join_with(vm, object, len, COMMA, |vm, value| value.invoke(vm, name, &[args.get(0), args.get(1)]))
 }

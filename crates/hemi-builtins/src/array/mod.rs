@@ -15,6 +15,7 @@ mod sort;
 
 pub(crate) use callbacks::{CHECK_CALLABLE, THROW_EMPTY_REDUCE};
 pub use iterator::{ARRAY_ITERATOR_PROTOTYPE, values_from};
+pub(crate) use join::{join_elements, localize_elements};
 pub(crate) use sort::{COMPARATOR, SORT};
 
 use callbacks::CALLBACKS;

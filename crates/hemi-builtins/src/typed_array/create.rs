@@ -3,8 +3,8 @@
 use super::{copy, family, relative_index, require_typed_array};
 use crate::array_buffer::{self, bad_start_offset, check_attached, out_of_bounds, require_new, to_index};
 use hemi_vm::{
-    Args, Array, ArrayBuffer, BufferView, Cell, ElementType, IteratorRecord, JsResult, Object, Shape, Throw,
-    TypedArray, Value, Vm, symbol,
+    Args, Array, ArrayBuffer, BufferView, Cell, ElementType, IteratorRecord, JsResult, Known, Object, Shape, Throw,
+    TypedArray, Value, Vm, atom, symbol,
 };
 
 fn default_shape(vm: &mut Vm, element: ElementType) -> Shape {
@@ -125,6 +125,13 @@ fn from_constructor(vm: &mut Vm, constructor: Object, arguments: &[Value]) -> Js
 /// The species of `exemplar`, unless it is the current realm's own constructor, which need not be called.
 fn custom_species(vm: &mut Vm, exemplar: TypedArray) -> JsResult<Option<Object>> {
     let default = vm.known(family(exemplar.element_type(vm)).constructor);
+    // Then `default` inherits the builtin getter, which has no effects and returns it.
+    if vm.has_original_species()
+        && exemplar.peek(vm, atom::CONSTRUCTOR) == Some(default.into())
+        && default.get_prototype_of(vm)? == Some(vm.known(Known::TypedArray))
+    {
+        return Ok(None);
+    }
     Ok(Some(exemplar.species_constructor(vm, default)?).filter(|&species| species != default))
 }
 

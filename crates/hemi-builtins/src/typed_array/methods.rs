@@ -1,8 +1,8 @@
 //! The methods that read, search and rearrange one typed array.
 
 use super::{bytes, checked_length, copy, create, relative_index, validate};
-use hemi_base::TextBuf;
-use hemi_vm::{Args, JsResult, JsString, TypedArray, Value, Vm};
+use crate::array::{join_elements, localize_elements};
+use hemi_vm::{Args, JsResult, TypedArray, Value, Vm};
 
 /// An index that counts from the end if it is negative. It may be out of bounds.
 fn absolute_index(vm: &mut Vm, value: Value, len: u32) -> JsResult<f64> {
@@ -56,42 +56,16 @@ pub(super) fn last_index_of(vm: &mut Vm, args: Args) -> JsResult<Value> {
     Ok(find_strictly(vm, array, 0..end.min(len), args.get(0), true))
 }
 
-fn join_with(
-    vm: &mut Vm,
-    array: TypedArray,
-    len: u32,
-    separator: JsString,
-    convert: impl Fn(&mut Vm, Value) -> JsResult<JsString>,
-) -> JsResult<Value> {
-    let mut text = TextBuf::default();
-    for index in 0..len {
-        vm.poll()?;
-        if index > 0 {
-            text.push_text(separator.to_text(vm));
-        }
-        if let Some(element) = array.get_element(vm, index) {
-            text.push_text(convert(vm, element)?.to_text(vm));
-        }
-        JsString::check_len(vm, text.len())?;
-    }
-    JsString::new(vm, text.as_text()).map(Value::from)
-}
-
 /// <https://tc39.es/ecma262/#sec-%typedarray%.prototype.join>
 pub(super) fn join(vm: &mut Vm, args: Args) -> JsResult<Value> {
     let (array, len) = validate(vm, args.this(), "join")?;
-    let separator =
-        if args.get(0).is_undefined() { JsString::from_latin1_char(b',') } else { args.get(0).to_string(vm)? };
-    join_with(vm, array, len, separator, |vm, element| element.to_string(vm))
+    join_elements(vm, args, **array, len.into())
 }
 
 /// <https://tc39.es/ecma262/#sec-%typedarray%.prototype.tolocalestring>
 pub(super) fn to_locale_string(vm: &mut Vm, args: Args) -> JsResult<Value> {
     let (array, len) = validate(vm, args.this(), "toLocaleString")?;
-    let name = vm.name("toLocaleString");
-    join_with(vm, array, len, JsString::from_latin1_char(b','), |vm, element| {
-        element.invoke(vm, name, &[args.get(0), args.get(1)])?.to_string(vm)
-    })
+    localize_elements(vm, args, **array, len.into())
 }
 
 /// <https://tc39.es/ecma262/#sec-%typedarray%.prototype.reverse>

@@ -7,7 +7,7 @@ mod options;
 mod report;
 
 use clap::Parser;
-use hemi::{Context, Error, HandleScope, Isolate, Script};
+use hemi::{Context, Error, HandleScope, Isolate, Platform, Script};
 use options::Options;
 use std::process::exit;
 use std::time::Instant;
@@ -18,6 +18,10 @@ const BAD_USAGE: i32 = 2;
 fn main() {
     let options = Options::parse();
     let scripts = options.scripts().unwrap_or_else(|message| fail(&message, BAD_USAGE));
+    if options.perf_map {
+        Platform::enable_perf_map()
+            .unwrap_or_else(|error| fail(&format!("cannot write the perf map: {error}"), BAD_USAGE));
+    }
     let mut isolate = Isolate::new(options.create_params())
         .unwrap_or_else(|error| fail(&format!("cannot reserve the heap: {error}"), UNCAUGHT_ERROR));
     let context = Context::new(&mut isolate);

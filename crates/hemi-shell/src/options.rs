@@ -39,6 +39,9 @@ pub struct Options {
     /// Print how long each script took to compile
     #[arg(long, help_heading = "Diagnostics")]
     pub time_compile: bool,
+    /// Name machine code for `perf`, in /tmp/perf-PID.map
+    #[arg(long, help_heading = "Diagnostics")]
+    pub perf_map: bool,
 }
 
 #[derive(Clone, Copy, ValueEnum)]

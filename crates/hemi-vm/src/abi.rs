@@ -47,6 +47,7 @@ pub mod vm {
     pub const DISPATCH_TABLE: u32 = offset_of!(Vm, dispatch.entries) as u32;
     /// The address of the guard's limit word.
     pub const GUARD: u32 = offset_of!(Vm, guard_address) as u32;
+    pub const HAS_INSTANCE_ENTRY: u32 = offset_of!(Vm, dispatch.has_instance) as u32;
     pub const SANDBOX_BASE: u32 = offset_of!(Vm, sandbox_base) as u32;
     /// A `u16` to test a shape's flags with.
     pub const FAST_ELEMENTS_FLAG: u32 = offset_of!(Vm, fast_elements_flag) as u32;

@@ -105,6 +105,8 @@ struct Record {
 pub(crate) struct DispatchTable {
     pub(crate) entries: *mut DispatchEntry,
     pub(crate) trampoline: Option<Trampoline>,
+    /// The entry of `Function.prototype[Symbol.hasInstance]`, once there is one.
+    pub(crate) has_instance: u32,
     /// One per entry; `None` for natives and free entries.
     records: Vec<Option<Record>>,
     free: Vec<u32>,
@@ -120,6 +122,7 @@ impl DispatchTable {
         Ok(DispatchTable {
             entries,
             trampoline,
+            has_instance: u32::MAX,
             records: Vec::new(),
             free: Vec::new(),
             natives: HashMap::new(),
@@ -205,6 +208,9 @@ impl Vm {
         let construct = if builtin.is_constructor { Construct::Itself } else { Construct::Never };
         let entry = self.dispatch.entry(index);
         entry.with(|entry| (entry.target, entry.construct) = (address.cast(), construct));
+        if builtin.intrinsic == Some(Intrinsic::FunctionHasInstance) {
+            self.dispatch.has_instance = index;
+        }
         let mode = match builtin.intrinsic {
             Some(Intrinsic::FunctionCall) => Mode::Call,
             Some(Intrinsic::FunctionApply) => Mode::Apply,

@@ -46,7 +46,7 @@ impl Feedback {
     }
 
     #[inline(always)]
-    pub(crate) fn name(self, vm: &Vm, constant: ConstIdx) -> Name {
+    pub fn name(self, vm: &Vm, constant: ConstIdx) -> Name {
         self.constant(vm, constant).assume()
     }
 
@@ -56,6 +56,13 @@ impl Feedback {
 
     pub(crate) fn function(self, vm: &Vm) -> Arc<hemi_bytecode::Function> {
         vm.dispatch.function(self.entry_index(vm)).clone()
+    }
+
+    /// The function's name and place, for profilers.
+    pub fn describe_function(self, vm: &Vm) -> String {
+        let function = self.function(vm);
+        let at = function.source.locate(function.span.start);
+        format!("{} {}:{}:{}", function.name.as_text(), function.source.name(), at.line, at.column)
     }
 
     /// What `make` builds from a constant, once.

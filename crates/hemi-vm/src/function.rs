@@ -196,7 +196,7 @@ impl Function {
     fn find_instance_shape(self, vm: &mut Vm) -> JsResult<Shape> {
         let prototype = vm.prototype_from_constructor(self.0, Known::ObjectPrototype)?;
         // A constructor closure's `prototype` is a data property for good, and writing it clears the shape.
-        if self.kind(vm) != Kind::Closure {
+        if self.kind(vm) != Kind::Closure || self.peek(vm, atom::PROTOTYPE) != Some(prototype.into()) {
             return Ok(Shape::root(vm, Some(prototype), Kind::Ordinary, Object::HEADER, Object::DEFAULT_CAPACITY));
         }
         let shape = Shape::new_learning(vm, prototype);

@@ -64,7 +64,7 @@ impl Isolate {
         let options = VmOptions {
             heap: HeapOptions { limit: params.heap_limit, stress: params.gc_stress.map(NonZeroU32::get) },
             library: &hemi_builtins::LIBRARY,
-            compiler: None,
+            compiler: (params.max_tier >= Tier::Baseline && !params.jitless).then(hemi_jit::compiler).flatten(),
             eager_tiers: params.eager_tiers,
             allows_machine_code: !params.jitless,
             on_bytecode: params.on_bytecode,

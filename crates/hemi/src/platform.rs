@@ -20,6 +20,11 @@ impl Platform {
         SHARED.clone()
     }
 
+    /// Names the process's machine code for Linux's `perf`, in `/tmp/perf-PID.map`. Call it before making isolates.
+    pub fn enable_perf_map() -> std::io::Result<()> {
+        hemi_jit::enable_perf_map()
+    }
+
     /// The time since the platform was made. It never goes back.
     pub fn now(&self) -> Duration {
         self.started.elapsed()

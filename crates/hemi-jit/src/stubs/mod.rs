@@ -1,0 +1,157 @@
+//! Machine code that all functions share. It is generated once per process.
+
+mod arithmetic;
+mod calls;
+mod elements;
+mod intrinsics;
+mod objects;
+pub mod properties;
+
+use crate::emit::{ACC, CAGE, FEEDBACK, FRAME, FRAME_BIAS, OFFSET, VM, imm};
+use hemi_asm::Reg::{A0, A1, A3, A4};
+use hemi_asm::Width::W64;
+use hemi_asm::{Alu, CodeBlock, Cond, Label, MacroAssembler};
+use hemi_bytecode::Opcode;
+use hemi_vm::abi::{self, Mode};
+use hemi_vm::{Intrinsic, Value};
+
+/// The stubs that are not for one opcode.
+#[derive(Clone, Copy, Debug)]
+pub enum Shared {
+    /// Jumped to with the callee's frame still current, when a call has thrown.
+    UnwindFromCallee,
+    /// The whole prologue. It does not return if that throws.
+    EnterFunction,
+    /// Gives the accumulator's truth as zero or not in `SCRATCH`.
+    ToBoolean,
+    /// Gives the int32 that is strictly equal to the accumulator in `SCRATCH`, or the hole.
+    ToExactInt,
+    Resolve,
+    Interpret,
+    Native,
+    Call,
+    Bound,
+    Trampoline,
+}
+
+const SHARED_COUNT: usize = Shared::Trampoline as usize + 1;
+
+pub struct Stubs {
+    pub trampoline: usize,
+    shared: [usize; SHARED_COUNT],
+    /// By opcode: the best that shared code can do, which may be only to call the VM.
+    opcodes: Vec<usize>,
+    intrinsics: Vec<(Intrinsic, usize)>,
+    _code: CodeBlock,
+}
+
+struct Builder<M> {
+    asm: M,
+    shared: [Label; SHARED_COUNT],
+    /// Jumped to with the offset of the instruction that threw, and the native stack as its function has it.
+    unwind: Label,
+    /// Where each stub starts, in order.
+    names: Vec<(Label, String)>,
+}
+
+impl<M: MacroAssembler> Builder<M> {
+    fn start(&mut self, name: &dyn std::fmt::Debug) -> Label {
+        self.asm.align();
+        let label = self.asm.here();
+        self.names.push((label, format!("stub:{name:?}")));
+        label
+    }
+
+    fn start_shared(&mut self, stub: Shared) {
+        self.start(&stub);
+        self.asm.bind(self.shared[stub as usize]);
+    }
+
+    /// Calls the VM for the instruction, and returns.
+    fn call_vm(&mut self, slow_path: abi::SlowPath) {
+        let asm = &mut self.asm;
+        let threw = asm.label();
+        asm.push(OFFSET);
+        asm.mov(W64, A0, VM);
+        asm.lea(W64, A1, FRAME.at(-FRAME_BIAS));
+        asm.mov(W64, A3, ACC);
+        asm.mov(W64, A4, FEEDBACK);
+        asm.alu(Alu::Sub, W64, A4, CAGE);
+        asm.call_function(slow_path as usize);
+        asm.pop(OFFSET);
+        asm.branch(Cond::Eq, W64, ACC, imm(Value::EXCEPTION), threw.near());
+        asm.ret();
+        asm.bind(threw);
+        asm.pop(A0);
+        asm.jump(self.unwind);
+    }
+
+    fn opcode_stub(&mut self, opcode: Opcode) -> Option<Label> {
+        let slow_path = abi::slow_path(opcode)?;
+        let (start, slow) = (self.start(&opcode), self.asm.label());
+        let (asm, threw) = (&mut self.asm, self.shared[Shared::UnwindFromCallee as usize]);
+        match opcode {
+            Opcode::GetNamed | Opcode::GetNamedOfAcc | Opcode::GetMethod => properties::get_named(asm, slow, threw),
+            Opcode::SetNamed | Opcode::DefineNamed => properties::set_named(asm, opcode == Opcode::SetNamed, slow),
+            Opcode::GetKeyed => elements::get_keyed(asm, slow, threw),
+            Opcode::SetKeyed => elements::set_keyed(asm, slow),
+            Opcode::In => elements::has_element(asm, slow),
+            Opcode::InstanceOf => objects::instance_of(asm, slow),
+            Opcode::Construct => objects::prepare_construct(asm, slow),
+            Opcode::CreateClosure => objects::create_closure(asm, slow),
+            Opcode::ForInNext => objects::for_in_next(asm, slow),
+            _ => arithmetic::operator(asm, opcode, slow),
+        }
+        self.asm.bind(slow);
+        self.call_vm(slow_path);
+        Some(start)
+    }
+}
+
+impl Stubs {
+    pub fn generate<M: MacroAssembler>() -> Option<Stubs> {
+        let mut asm = M::default();
+        let (shared, unwind) = (std::array::from_fn(|_| asm.label()), asm.label());
+        let mut builder = Builder { asm, shared, unwind, names: Vec::new() };
+        calls::generate(&mut builder);
+        builder.start_shared(Shared::ToBoolean);
+        arithmetic::to_boolean(&mut builder.asm);
+        builder.start_shared(Shared::ToExactInt);
+        arithmetic::to_exact_int(&mut builder.asm);
+        let opcodes: Vec<_> = Opcode::ALL.iter().map(|&opcode| builder.opcode_stub(opcode)).collect();
+        let intrinsics = intrinsics::generate(&mut builder);
+        builder.start(&"end");
+
+        let assembled = builder.asm.finish()?;
+        let address = |label| assembled.address_of(label);
+        for pair in builder.names.windows(2) {
+            crate::perf_map::record(address(pair[0].0)..address(pair[1].0), || pair[0].1.clone());
+        }
+        Some(Stubs {
+            trampoline: address(shared[Shared::Trampoline as usize]),
+            shared: shared.map(address),
+            opcodes: opcodes.into_iter().map(|label| label.map_or(0, address)).collect(),
+            intrinsics: intrinsics.into_iter().map(|(intrinsic, label)| (intrinsic, address(label))).collect(),
+            _code: assembled.code,
+        })
+    }
+
+    pub fn shared(&self, stub: Shared) -> usize {
+        self.shared[stub as usize]
+    }
+
+    pub fn for_opcode(&self, opcode: Opcode) -> usize {
+        self.opcodes[opcode as usize]
+    }
+
+    pub fn entry(&self, mode: Mode, intrinsic: Option<Intrinsic>) -> usize {
+        let special = intrinsic.and_then(|intrinsic| self.intrinsics.iter().find(|(known, _)| *known == intrinsic));
+        special.map(|&(_, address)| address).unwrap_or(self.shared(match mode {
+            Mode::Lazy | Mode::Apply | Mode::Compiled => Shared::Resolve,
+            Mode::Interpreted => Shared::Interpret,
+            Mode::Native => Shared::Native,
+            Mode::Call => Shared::Call,
+            Mode::Bound => Shared::Bound,
+        }))
+    }
+}

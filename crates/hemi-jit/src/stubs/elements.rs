@@ -1,13 +1,13 @@
 //! Keyed access beyond the dense elements that templates handle: typed arrays, strings, appends and names.
 
-use super::properties::{apply_get, apply_set, load_name, load_shape, probe};
+use super::properties::{apply_get, apply_set, if_dictionary, load_name, load_shape, probe, set_in_dictionary};
 use crate::emit::*;
 use hemi_asm::FloatReg::F0;
 use hemi_asm::Reg::{A0, A1, A4, A5};
 use hemi_asm::Width::{W8, W16, W32, W64};
 use hemi_asm::{Alu, Cond, FloatCond, FloatOp, Label, MacroAssembler, Reg, Shift, Width};
 use hemi_vm::abi::{self, Access, CHARACTER_SIZE, CHARACTERS};
-use hemi_vm::{Array, ArrayBuffer, BufferView, ElementType, Elements, JsString, Kind, Object, Value};
+use hemi_vm::{Array, ArrayBuffer, BufferView, ElementType, Elements, JsString, Kind, Object, ShapeFlags, Value};
 
 /// The typed arrays that hold numbers, in the order of their kinds.
 const NUMBER_ARRAYS: [Kind; 9] = [
@@ -158,8 +158,10 @@ pub(super) fn get_keyed(asm: &mut impl MacroAssembler, slow: Label, threw: Label
     asm.bind(named);
     load_name(asm, ACC, slow);
     load_shape(asm, slow);
+    let dictionary = asm.label();
+    if_dictionary(asm, ShapeFlags::empty(), dictionary);
     probe(asm, Access::Get, slow);
-    apply_get(asm, slow, threw);
+    apply_get(asm, [dictionary, slow, threw]);
 }
 
 /// Appends `value` to dense `elements` whose length is in `len`, if there is room. Adds one to `len`.
@@ -206,8 +208,12 @@ pub(super) fn set_keyed(asm: &mut impl MacroAssembler, slow: Label) {
     asm.bind(named);
     load_name(asm, index, slow);
     load_shape(asm, slow);
+    let dictionary = asm.label();
+    if_dictionary(asm, ShapeFlags::PROTOTYPE, dictionary);
     probe(asm, Access::Set, slow);
     apply_set(asm, slow);
+    asm.bind(dictionary);
+    set_in_dictionary(asm, slow);
 }
 
 /// `LEFT in acc`, for a dense element that is there.

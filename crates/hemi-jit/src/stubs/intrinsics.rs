@@ -146,7 +146,7 @@ fn find_entry(asm: &mut impl MacroAssembler, kind: Kind, absent: Label, native: 
     asm.branch(Cond::Eq, W32, hash, 0, native);
 
     asm.bind(hashed);
-    search_table(asm, [table, key, hash], absent, |asm| {
+    search_table(asm, W64, [table, key, hash], absent, |asm| {
         // With the same hash, another string may still be equal.
         asm.mov(W32, A5, field(SCRATCH, Entry::META));
         asm.alu(Alu::Xor, W32, A5, hash);

@@ -2,13 +2,13 @@
 
 use crate::emit::*;
 use hemi_asm::Reg::{A0, A1, A4, A5};
-use hemi_asm::Width::{W32, W64};
-use hemi_asm::{Alu, Cond, Label, MacroAssembler, Reg, Shift};
+use hemi_asm::Width::{W8, W16, W32, W64};
+use hemi_asm::{Alu, Cond, Label, MacroAssembler, Mem, Reg, Shift, Width};
 use hemi_bytecode::Reg as Slot;
 use hemi_vm::abi::{
     self, Access, Feedback, Frame, GetKind, Handler, MEGAMORPHIC_CACHE, SetKind, ValueCell, megamorphic,
 };
-use hemi_vm::{Accessor, Entry, Kind, Object, Shape, Table, Value, ValueArray};
+use hemi_vm::{Accessor, Attributes, Entry, Kind, Object, Shape, ShapeFlags, Table, Value, ValueArray};
 
 /// The base's offset and shape, then the handler's kind and data.
 pub(super) const CELL: Reg = SCRATCH;
@@ -94,8 +94,8 @@ pub fn load_property(asm: &mut impl MacroAssembler, kind: GetKind, cell: Reg, da
     }
 }
 
-/// Runs the load handler that was found, and returns.
-pub(super) fn apply_get(asm: &mut impl MacroAssembler, slow: Label, threw: Label) {
+/// Runs the load handler that was found, and returns. Binds `dictionary` to the search for the name in `DATA`.
+pub(super) fn apply_get(asm: &mut impl MacroAssembler, [dictionary, slow, threw]: [Label; 3]) {
     for (kind, last) in [
         (GetKind::Inline, GetKind::Inline),
         (GetKind::Overflow, GetKind::Overflow),
@@ -108,8 +108,8 @@ pub(super) fn apply_get(asm: &mut impl MacroAssembler, slow: Label, threw: Label
         asm.ret();
         asm.bind(other);
     }
-    let (own, inline, call) = (asm.label(), asm.label(), asm.label());
-    asm.branch(Cond::Above, W32, KIND, GetKind::OwnGetter as i32, slow);
+    let [own, inline, call] = [(); 3].map(|()| asm.label());
+    asm.branch(Cond::Above, W32, KIND, GetKind::OwnGetter as i32, dictionary);
     asm.branch_again(Cond::Eq, own.near());
     asm.mov(W32, DATA, field(DATA, ValueCell::VALUE));
     asm.branch(Cond::Ne, W32, DATA, imm(Value::HOLE), call.near());
@@ -123,6 +123,58 @@ pub(super) fn apply_get(asm: &mut impl MacroAssembler, slow: Label, threw: Label
     asm.mov(W32, DATA, field(DATA, 0));
     asm.bind(call);
     call_getter(asm, slow, threw);
+
+    let is_accessor = asm.label();
+    asm.bind(dictionary);
+    search_dictionary(asm, slow);
+    asm.mov(W64, DATA, field(SCRATCH, Entry::VALUE));
+    asm.branch_test(Cond::Ne, W8, entry_attributes(), u32::from(Attributes::ACCESSOR.bits()), is_accessor.near());
+    unless_final(asm, DATA, slow);
+    asm.mov(W64, ACC, DATA);
+    asm.ret();
+    asm.bind(is_accessor);
+    asm.if_tag(false, DATA, Value::INTERNAL_TAG, slow);
+    asm.mov(W32, DATA, DATA);
+    asm.jump(call);
+}
+
+/// Jumps if `CELL`, whose shape is in `SHAPE`, is a dictionary with none of the flags `unwanted`.
+pub(super) fn if_dictionary(asm: &mut impl MacroAssembler, unwanted: ShapeFlags, to: Label) {
+    asm.mov(W16, KIND, field(SHAPE, Shape::FLAGS));
+    asm.alu(Alu::And, W32, KIND, u32::from((ShapeFlags::DICTIONARY | unwanted).bits()));
+    asm.branch(Cond::Eq, W32, KIND, u32::from(ShapeFlags::DICTIONARY.bits()), to);
+}
+
+/// Finds the name in `DATA` in the dictionary `CELL`, and leaves its entry in `SCRATCH`.
+fn search_dictionary(asm: &mut impl MacroAssembler, absent: Label) {
+    asm.mov(W32, A0, field(CELL, Object::OVERFLOW));
+    asm.mov(W32, A4, field(DATA, Object::KIND));
+    asm.shift(Shift::RightUnsigned, W32, A4, 8);
+    search_table(asm, W32, [A0, DATA, A4], absent, |_| {});
+}
+
+fn entry_attributes() -> Mem {
+    field(SCRATCH, Entry::META + 3)
+}
+
+/// Jumps for what a slot may hold in place of its value.
+fn unless_final(asm: &mut impl MacroAssembler, raw: Reg, to: Label) {
+    let is_final = asm.label();
+    asm.if_number(true, raw, is_final.near());
+    asm.mov(W64, A0, raw);
+    asm.shift(Shift::RightUnsigned, W64, A0, 32);
+    asm.branch(Cond::AboveEq, W32, A0, Value::INTERNAL_TAG, to);
+    asm.bind(is_final);
+}
+
+/// Overwrites the property `DATA` of the dictionary `CELL`, and returns.
+pub(super) fn set_in_dictionary(asm: &mut impl MacroAssembler, slow: Label) {
+    asm.if_kind(Cond::Ne, CELL, Kind::Ordinary, slow);
+    search_dictionary(asm, slow);
+    asm.branch_test(Cond::Eq, W8, entry_attributes(), u32::from(Attributes::WRITABLE.bits()), slow);
+    asm.alu(Alu::Add, W32, SCRATCH, Entry::VALUE);
+    asm.store_acc(SCRATCH);
+    asm.ret();
 }
 
 /// Calls the getter of the accessor in `DATA`, in a window beyond the end of the frame.
@@ -155,7 +207,8 @@ fn call_getter(asm: &mut impl MacroAssembler, slow: Label, threw: Label) {
 pub(super) fn get_named(asm: &mut impl MacroAssembler, slow: Label, threw: Label) {
     asm.mov(W64, BASE, ACC);
     find_handler(asm, Some(Access::Get), slow);
-    apply_get(asm, slow, threw);
+    let dictionary = asm.label();
+    apply_get(asm, [dictionary, slow, threw]);
 }
 
 /// Stores the accumulator as a data handler says. Overwrites `cell`, `A0` and `A4`.
@@ -217,6 +270,7 @@ pub(super) fn load_name(asm: &mut impl MacroAssembler, key: Reg, slow: Label) {
 /// cage offset in `SCRATCH`. `on_other` sees each entry with other bits there.
 pub(super) fn search_table<M: MacroAssembler>(
     asm: &mut M,
+    width: Width,
     [table, key, hash]: [Reg; 3],
     absent: Label,
     on_other: impl FnOnce(&mut M),
@@ -229,7 +283,7 @@ pub(super) fn search_table<M: MacroAssembler>(
     asm.bind(next);
     asm.branch(Cond::Eq, W32, SCRATCH, 0, absent);
     asm.alu(Alu::Add, W32, SCRATCH, table);
-    asm.branch(Cond::Eq, W64, key, field(SCRATCH, Entry::KEY), found.near());
+    asm.branch(Cond::Eq, width, key, field(SCRATCH, Entry::KEY), found.near());
     on_other(asm);
     asm.mov(W32, SCRATCH, field(SCRATCH, Entry::NEXT));
     asm.jump(next);

@@ -25,7 +25,7 @@ pub enum GetKind {
     InheritedGetter,
     /// The byte offset of an accessor, plus one if that is in the overflow array.
     OwnGetter,
-    /// Nothing: the object's own hash table has to be searched.
+    /// The name, which the object's own hash table has to be searched for.
     Dictionary,
 }
 
@@ -130,6 +130,12 @@ fn look_up(vm: &mut Vm, base: Value, name: Name, site: Option<Site>) -> Found {
 
 #[inline(never)]
 fn miss(vm: &mut Vm, base: Value, name: Name, site: Option<Site>) -> Found {
+    // Without a site, a dictionary's many names would only crowd the megamorphic cache.
+    if let Some(object) = base.as_object().filter(|it| site.is_none() && it.shape(vm).has(vm, ShapeFlags::DICTIONARY))
+        && !is_special(vm, object, name)
+    {
+        return search_dictionary(vm, object, name);
+    }
     let is_valid = |vm: &Vm, handler: &Handler| match GetKind::of(*handler) {
         GetKind::Inherited | GetKind::InheritedGetter => !ValueCell(handler.data).value(vm).is_hole(),
         // A site deserves a cell of its own, which is invalidated less often.
@@ -178,7 +184,7 @@ fn make_handler(vm: &mut Vm, base: Value, name: Name, has_site: bool) -> Option<
         _ if name == atom::LENGTH && base.is_string() => (GetKind::Length, JsString::LEN),
         Some(object) if name == atom::LENGTH && object.kind(vm) == Kind::Array => (GetKind::Length, Array::LENGTH),
         Some(object) if is_special(vm, object, name) => return None,
-        Some(object) if object.shape(vm).has(vm, ShapeFlags::DICTIONARY) => (GetKind::Dictionary, 0),
+        Some(object) if object.shape(vm).has(vm, ShapeFlags::DICTIONARY) => (GetKind::Dictionary, name.0),
         Some(object) => match object.find_named(vm, name) {
             Some(slot) if slot.attributes.contains(Attributes::DEFERRED) => return None,
             Some(slot) => {

@@ -1,6 +1,8 @@
 //! The operations that code generators may use.
 
-use crate::{Alu, CodeBlock, Cond, FloatCond, FloatOp, FloatReg, Label, Mem, Operand, Reg, Shift, Target, Width};
+use crate::{
+    Alu, CodeBlock, Cond, FloatCond, FloatOp, FloatReg, Label, Mem, Operand, Probe, Reg, Shift, Target, Width,
+};
 
 /// Finished code, and where its labels ended up.
 pub struct Assembled {
@@ -83,6 +85,14 @@ pub trait MacroAssembler: Default {
     fn try_floor(&mut self, value: FloatReg) -> bool;
     /// Jumps if the comparison comes out as `when`.
     fn branch_float(&mut self, cond: FloatCond, when: bool, a: FloatReg, b: FloatReg, to: impl Into<Target>);
+
+    /// Searches an array of `W8` or `W16` elements, 16 bytes at a time. Jumps to `found` with `index` at the first
+    /// element from `index` on for which all `probes` hold. Falls through, having skipped only elements for which
+    /// they do not, once fewer than 16 bytes are left before index `end`.
+    ///
+    /// The probes have [`Probe::MAX_RANGES`] ranges at most, and may read as far past `end` as their offsets say.
+    /// Overwrites the float registers. This cannot be cold code.
+    fn scan(&mut self, width: Width, array: Reg, index: Reg, end: Reg, probes: &[Probe], found: Label);
 
     /// A label bound here.
     fn here(&mut self) -> Label {

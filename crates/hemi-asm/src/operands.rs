@@ -191,3 +191,15 @@ impl From<usize> for Target {
         Target::Address(address)
     }
 }
+
+/// Holds for an element of an array if the one `offset` further on lies in one of `ranges`.
+#[derive(Clone, Copy, Debug)]
+pub struct Probe<'a> {
+    pub offset: u8,
+    /// The first and last value of each. There is at least one, and none holds every value.
+    pub ranges: &'a [(u32, u32)],
+}
+
+impl Probe<'_> {
+    pub const MAX_RANGES: usize = 6;
+}

@@ -175,7 +175,7 @@ impl<'a> Parser<'a, '_> {
     }
 
     fn atom(&mut self, next: u8) -> Parsed<Node<'a>> {
-        if next == b'{' && (self.unicode || self.attempt(Self::braces).is_some()) {
+        if next == b'{' && self.attempt(Self::braces).is_some() {
             return fail("Nothing to repeat");
         }
         let point = self.take(self.unicode).expect("the caller saw a character");
@@ -185,7 +185,7 @@ impl<'a> Parser<'a, '_> {
             b'[' => self.brackets().map(|class| Node::Class(self.arena.alloc(class))),
             b'\\' => self.atom_escape(),
             b'*' | b'+' | b'?' => fail("Nothing to repeat"),
-            b'}' | b']' if self.unicode => fail("Lone quantifier brackets"),
+            b'{' | b'}' | b']' if self.unicode => fail("Lone quantifier brackets"),
             _ => Ok(Node::Char(point)),
         }
     }

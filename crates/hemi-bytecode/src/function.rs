@@ -1,7 +1,10 @@
 //! Functions and their compiled form.
 
+use crate::disassemble::Listing;
+use crate::positions::Positions;
 use crate::{EvalScope, Insn, ParseError, Source, Span};
 use hemi_base::{Guard, TextBuf};
+use hemi_syntax::LazyFunction;
 use std::any::Any;
 use std::sync::{Arc, OnceLock};
 
@@ -35,23 +38,31 @@ pub struct Function {
     pub is_strict: bool,
     /// Part of the standard library: it prints as native code.
     pub is_builtin: bool,
-    code: OnceLock<Code>,
+    /// `None` if the body was compiled with the function around it.
+    pub(crate) lazy: Option<LazyFunction>,
+    /// Boxed, since most functions never run.
+    pub(crate) code: OnceLock<Box<Code>>,
 }
 
 impl Function {
     /// Compiles the body if that has not been done.
-    pub fn compile(&self, _guard: &Guard) -> Result<&Code, ParseError> {
-        todo!()
+    pub fn compile(&self, guard: &Guard) -> Result<&Code, ParseError> {
+        if let Some(code) = self.code() {
+            return Ok(code);
+        }
+        let lazy = self.lazy.as_ref().expect("a function with no code can be parsed again");
+        let code = crate::compile::compile_lazy(self, lazy, guard)?;
+        Ok(self.code.get_or_init(|| code))
     }
 
     /// The bytecode as text, if the function is compiled.
     pub fn disassemble(&self) -> Option<String> {
-        todo!()
+        self.code().map(|code| Listing(self, code).to_string())
     }
 
     #[inline]
     pub fn code(&self) -> Option<&Code> {
-        self.code.get()
+        self.code.get().map(Box::as_ref)
     }
 }
 
@@ -85,6 +96,7 @@ pub struct Code {
     pub collect: Collect,
     /// The baseline compiler's output, which isolates share as they share the bytecode.
     pub baseline: OnceLock<Box<dyn Any + Send + Sync>>,
+    pub(crate) positions: Positions,
 }
 
 impl Code {
@@ -104,13 +116,13 @@ impl Code {
     }
 
     /// The source offset that a stack trace shows for the instruction at `offset`.
-    pub fn source_offset(&self, _offset: u32) -> u32 {
-        todo!()
+    pub fn source_offset(&self, offset: u32) -> u32 {
+        self.positions.find(offset).0
     }
 
     /// The expression that an error names: the callee of a call, or the operand of `GetIterator`.
-    pub fn culprit(&self, _offset: u32) -> Option<Span> {
-        todo!()
+    pub fn culprit(&self, offset: u32) -> Option<Span> {
+        self.positions.find(offset).1
     }
 }
 

@@ -3,10 +3,15 @@
 //! Invariant: [`Code`] is immutable and holds no heap reference, so isolates share it. The VM trusts it without
 //! checks: every register lies in the frame, every index in its table, and control never runs off the end.
 
+mod builder;
 mod compile;
+mod disassemble;
 mod function;
+mod generator;
 mod opcodes;
 mod operands;
+mod pool;
+mod positions;
 mod runtime;
 
 pub use compile::{EvalScope, compile_dynamic_function, compile_eval, compile_library, compile_script};

@@ -87,10 +87,10 @@ pub trait MacroAssembler: Default {
     fn branch_float(&mut self, cond: FloatCond, when: bool, a: FloatReg, b: FloatReg, to: impl Into<Target>);
 
     /// Searches an array of `W8` or `W16` elements, 16 bytes at a time. Jumps to `found` with `index` at the first
-    /// element from `index` on for which all `probes` hold. Falls through, having skipped only elements for which
-    /// they do not, once fewer than 16 bytes are left before index `end`.
+    /// element from `index` on for which all `probes` hold, or falls through with fewer than 16 bytes left before
+    /// index `end`, having skipped only elements for which they do not. `index` is at most `end`.
     ///
-    /// The probes have [`Probe::MAX_RANGES`] ranges at most, and may read as far past `end` as their offsets say.
+    /// The probes have [`Probe::MAX_RANGES`] ranges at most, and may be applied to any element before `end`.
     /// Overwrites the float registers. This cannot be cold code.
     fn scan(&mut self, width: Width, array: Reg, index: Reg, end: Reg, probes: &[Probe], found: Label);
 

@@ -116,6 +116,8 @@ macro_rules! on_memory {
 /// The condition codes that [`Cond`] lacks.
 const OVERFLOW: u8 = 0;
 const PARITY: u8 = 10;
+/// In a scan, `xmm0` gathers the probes, `xmm1` the ranges of one, and `xmm2` tests a range.
+const FIRST_PROBE_CONSTANT: u8 = 3;
 
 impl X64 {
     fn jump_if(&mut self, code: u8, to: Target) {
@@ -230,6 +232,55 @@ impl X64 {
 
     fn convert_to_int(&mut self, width: Width, to: Reg, from: FloatReg) {
         if width == W64 { emit!(self; cvttsd2si Rq(to), Rx(from)) } else { emit!(self; cvttsd2si Rd(to), Rx(from)) }
+    }
+
+    fn load_probe_constants(&mut self, width: Width, probes: &[Probe]) {
+        let (size, greatest) = if width == W16 { (2, 0x7FFFu32) } else { (1, 0x7F) };
+        // Moving a range's last value to the greatest signed one leaves a single comparison to make.
+        let constants_for = |&(first, last): &(u32, u32)| match last - first {
+            0 => vec![first],
+            span => vec![greatest.wrapping_sub(last), greatest.wrapping_sub(span + 1)],
+        };
+        let constants: Vec<u32> = probes.iter().flat_map(|probe| probe.ranges).flat_map(constants_for).collect();
+        assert!(constants.len() <= 2 * Probe::MAX_RANGES);
+        let data = self.label();
+        self.cold(|asm| {
+            asm.bind(data);
+            constants.iter().for_each(|value| asm.data(&value.to_le_bytes()[..size].repeat(16 / size)));
+        });
+        // `lea r11, [rip + data]`
+        self.buffer.ops.extend([0x4C, 0x8D, 0x1D]);
+        self.buffer.displacement(data.into());
+        for n in 0..constants.len() as u8 {
+            emit!(self; movdqu Rx(FIRST_PROBE_CONSTANT + n), [r11 + 16 * i32::from(n)]);
+        }
+    }
+
+    /// Sets a bit of `r11` for each byte of the elements from `index + offset` on that pass, and tests it.
+    fn probe_block(&mut self, width: Width, array: Reg, index: Reg, offset: i32, probes: &[Probe]) {
+        let (shift, mut constant) = (u8::from(width == W16), FIRST_PROBE_CONSTANT);
+        for (p, probe) in probes.iter().enumerate() {
+            let (any, elements) =
+                (u8::from(p > 0), array.indexed(index, shift, (offset + i32::from(probe.offset)) << shift));
+            for (r, (first, last)) in probe.ranges.iter().enumerate() {
+                let x = if r == 0 { any } else { 2 };
+                with_mem!(self, [movdqu Rx(x),], elements, []);
+                match (first == last, width) {
+                    (true, W16) => emit!(self; pcmpeqw Rx(x), Rx(constant)),
+                    (true, _) => emit!(self; pcmpeqb Rx(x), Rx(constant)),
+                    (false, W16) => emit!(self; paddw Rx(x), Rx(constant); pcmpgtw Rx(x), Rx(constant + 1)),
+                    (false, _) => emit!(self; paddb Rx(x), Rx(constant); pcmpgtb Rx(x), Rx(constant + 1)),
+                }
+                constant += 1 + u8::from(first != last);
+                if r > 0 {
+                    emit!(self; por Rx(any), xmm2);
+                }
+            }
+            if p > 0 {
+                emit!(self; pand xmm0, xmm1);
+            }
+        }
+        emit!(self; pmovmskb r11d, xmm0; test r11d, r11d);
     }
 
     fn compare_floats(&mut self, a: FloatReg, b: FloatReg) {
@@ -470,64 +521,30 @@ impl MacroAssembler for X64 {
     }
 
     fn scan(&mut self, width: Width, array: Reg, index: Reg, end: Reg, probes: &[Probe], found: Label) {
-        // `xmm0` gathers the probes, `xmm1` the ranges of one, and `xmm2` tests a range. The rest hold constants.
-        const FIRST_CONSTANT: u8 = 3;
-        let shift = u8::from(width == W16);
-        let (lanes, greatest, i) = (16 >> shift, if width == W16 { 0x7FFFu32 } else { 0x7F }, index as u8);
-        // Moving a range's last value to the greatest signed one leaves a single comparison to make.
-        let constants_for = |&(first, last): &(u32, u32)| match last - first {
-            0 => vec![first],
-            span => vec![greatest.wrapping_sub(last), greatest.wrapping_sub(span + 1)],
-        };
-        let constants: Vec<u32> = probes.iter().flat_map(|probe| probe.ranges).flat_map(constants_for).collect();
-        assert!(constants.len() <= 2 * Probe::MAX_RANGES);
-
-        let (data, next_block, done) = (self.label(), self.label(), self.label());
-        self.cold(|asm| {
-            asm.bind(data);
-            constants.iter().for_each(|value| asm.data(&value.to_le_bytes()[..1 << shift].repeat(lanes as usize)));
-        });
-        emit!(self; lea r11, [Rq(i) + lanes]; cmp r11, Rq(end));
-        self.branch_again(Cond::Above, done);
-        // `lea r11, [rip + data]`
-        self.buffer.ops.extend([0x4C, 0x8D, 0x1D]);
-        self.buffer.displacement(data.into());
-        for n in 0..constants.len() as u8 {
-            emit!(self; movdqu Rx(FIRST_CONSTANT + n), [r11 + 16 * i32::from(n)]);
-        }
-
-        let (block, mut constant) = (self.here(), FIRST_CONSTANT);
-        for (p, probe) in probes.iter().enumerate() {
-            let any = u8::from(p > 0);
-            for (r, (first, last)) in probe.ranges.iter().enumerate() {
-                let x = if r == 0 { any } else { 2 };
-                with_mem!(self, [movdqu Rx(x),], array.indexed(index, shift, i32::from(probe.offset) << shift), []);
-                match (first == last, width) {
-                    (true, W16) => emit!(self; pcmpeqw Rx(x), Rx(constant)),
-                    (true, _) => emit!(self; pcmpeqb Rx(x), Rx(constant)),
-                    (false, W16) => emit!(self; paddw Rx(x), Rx(constant); pcmpgtw Rx(x), Rx(constant + 1)),
-                    (false, _) => emit!(self; paddb Rx(x), Rx(constant); pcmpgtb Rx(x), Rx(constant + 1)),
-                }
-                constant += 1 + u8::from(first != last);
-                if r > 0 {
-                    emit!(self; por Rx(any), xmm2);
-                }
-            }
-            if p > 0 {
-                emit!(self; pand xmm0, xmm1);
-            }
-        }
-        emit!(self; pmovmskb r11d, xmm0; test r11d, r11d);
-        self.branch_again(Cond::Eq, next_block.near());
+        let (lanes, i) = (if width == W16 { 8 } else { 16 }, index as u8);
+        let [hit, test, done] = [(); 3].map(|()| self.label());
+        self.branch(Cond::Below, W64, end, lanes, done);
+        self.load_probe_constants(width, probes);
+        self.jump(test);
+        self.bind(hit);
         emit!(self; bsf r11d, r11d);
         if width == W16 {
             emit!(self; shr r11d, 1);
         }
         emit!(self; add Rq(i), r11);
         self.jump(found);
-        self.bind(next_block);
-        emit!(self; add Rq(i), lanes; lea r11, [Rq(i) + lanes]; cmp r11, Rq(end));
+
+        let block = self.here();
+        self.probe_block(width, array, index, 0, probes);
+        self.branch_again(Cond::Ne, hit);
+        emit!(self; add Rq(i), lanes);
+        self.bind(test);
+        emit!(self; lea r11, [Rq(i) + lanes]; cmp r11, Rq(end));
         self.branch_again(Cond::BelowEq, block);
+        // The last block overlaps elements that were passed, so only the lack of a hit tells anything.
+        self.probe_block(width, array, end, -lanes, probes);
+        self.branch_again(Cond::Ne, done.near());
+        self.mov(W64, index, end);
         self.bind(done);
     }
 }

@@ -4,9 +4,10 @@
 //! going back over it: by failing, or by leaving a lookaround. Those are the places that poll the guard.
 
 use crate::input::{splits_pair, step, step_over_copy, unit_at};
-use crate::program::{Insn, Pc, Program, Register};
+use crate::program::{Class, Insn, Pc, Program, Register};
 use crate::{KEPT_STACK_ENTRIES, MAX_STACK_ENTRIES, Search, UNSET};
 use hemi_base::{CodeUnit, Guard, Halt};
+use hemi_regexp_syntax::ast::UNBOUNDED;
 
 #[derive(Clone, Copy)]
 enum Entry {
@@ -49,6 +50,17 @@ pub(crate) fn run<U: CodeUnit>(program: &Program, search: Search<U>, memory: &mu
     stack.clear();
     stack.shrink_to(KEPT_STACK_ENTRIES);
     result
+}
+
+/// The position beyond all the members from `at` on, or beyond `max` units of them.
+fn run_end<U: CodeUnit>(input: &[U], mut at: usize, class: &Class, max: u32) -> usize {
+    let limit = at.saturating_add(max as usize);
+    while at < limit
+        && let Some(beyond) = step(input, at, class, false)
+    {
+        at = beyond;
+    }
+    at
 }
 
 struct Machine<'a, U> {
@@ -100,13 +112,7 @@ impl<U: CodeUnit> Machine<'_, U> {
         match program.insns[pc] {
             Insn::Char { class, backward } => position = step(input, at, &program[class], backward),
             Insn::Run { class, min, max } => {
-                let (floor, limit) = (at + min as usize, at.saturating_add(max as usize));
-                let mut end = at;
-                while end < limit
-                    && let Some(beyond) = step(input, end, &program[class], false)
-                {
-                    end = beyond;
-                }
+                let (floor, end) = (at + min as usize, run_end(input, at, &program[class], max));
                 if let Some(run) = program.leading_run.filter(|run| run.pc == pc as Pc) {
                     self.tried = end - run.offset as usize;
                 }
@@ -115,6 +121,7 @@ impl<U: CodeUnit> Machine<'_, U> {
                 }
                 position = (end >= floor).then_some(end);
             }
+            Insn::Skip(class) => position = Some(run_end(input, at, &program[class], UNBOUNDED)),
             Insn::Adjacent { class, behind, negated } => {
                 position = (is_adjacent(class, behind) != negated).then_some(at)
             }

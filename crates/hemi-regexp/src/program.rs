@@ -48,6 +48,8 @@ pub(crate) enum Insn {
         min: u32,
         max: u32,
     },
+    /// Steps forward over all members, for good. It heads a loop that could do nothing else with them.
+    Skip(ClassId),
     /// Requires that the adjacent character exists and is a member, or with `negated` that it is not so.
     Adjacent {
         class: ClassId,
@@ -176,6 +178,7 @@ impl fmt::Display for Program {
             write!(f, "{pc}: ")?;
             match insn {
                 Insn::Char { class, backward: false } => write!(f, "{:?}", self[class].set),
+                Insn::Skip(class) => write!(f, "skip {:?}", self[class].set),
                 Insn::Run { class, min, max: u32::MAX } => write!(f, "{:?}{{{min},}}", self[class].set),
                 Insn::Run { class, min, max } => write!(f, "{:?}{{{min},{max}}}", self[class].set),
                 _ => write!(f, "{insn:?}"),

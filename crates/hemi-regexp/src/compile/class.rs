@@ -43,6 +43,16 @@ impl Classes {
         &self.list[id.0 as usize]
     }
 
+    /// The members of `class` that cannot begin with anything that `peek` allows.
+    pub fn without(&mut self, class: ClassId, peek: Peek) -> ClassId {
+        let excluded = peek.without(Peek::END).units(self.max_member);
+        self.intern(&self.get(class).set.complement().iter().chain(excluded.iter()).collect::<CharSet>().complement())
+    }
+
+    pub fn list(&self) -> &[Class] {
+        &self.list
+    }
+
     pub fn into_list(self) -> Vec<Class> {
         self.list
     }

@@ -13,17 +13,32 @@ const MAX_SPELLED_OUT: u32 = 4;
 /// The target of a forward jump until it is known.
 const PENDING: Pc = Pc::MAX;
 
-/// The instructions, and how many registers they use.
-pub(super) fn emit(tree: &Tree, group_count: u32, classes: &[Class], guard: &Guard) -> Result<(Vec<Insn>, u32), Halt> {
-    let mut emitter = Emitter { insns: Vec::new(), register_count: 2 * group_count, classes, guard };
+pub(super) struct Emitted {
+    pub insns: Vec<Insn>,
+    pub register_count: u32,
+    /// Each `Skip`, and the `Char` that can be all of its loop's body. The `Skip` has that class until it is narrowed.
+    pub skips: Vec<(Pc, Pc)>,
+}
+
+pub(super) fn emit(tree: &Tree, group_count: u32, classes: &[Class], guard: &Guard) -> Result<Emitted, Halt> {
+    let mut emitter = Emitter { insns: Vec::new(), register_count: 2 * group_count, skips: Vec::new(), classes, guard };
     emitter.tree(&Tree { kind: Kind::Capture { group: 0, backward: false, body: tree }, ..*tree }, false)?;
     emitter.push(Insn::Match);
-    Ok((emitter.insns, emitter.register_count))
+    let Emitter { insns, register_count, skips, .. } = emitter;
+    Ok(Emitted { insns, register_count, skips })
+}
+
+/// The first alternative that is one character going forward, and its class.
+fn lone_character(body: &Tree) -> Option<(usize, ClassId)> {
+    let choices = if let Kind::Alternatives(choices) = body.kind { choices } else { std::slice::from_ref(body) };
+    let forward = |choice: &Tree| choice.as_char().filter(|&(_, backward)| !backward);
+    choices.iter().enumerate().find_map(|(index, choice)| Some((index, forward(choice)?.0)))
 }
 
 struct Emitter<'a> {
     insns: Vec<Insn>,
     register_count: u32,
+    skips: Vec<(Pc, Pc)>,
     classes: &'a [Class],
     guard: &'a Guard,
 }
@@ -108,6 +123,14 @@ impl Emitter<'_> {
         Ok(())
     }
 
+    /// Where the alternative `index` of those emitted at `pc` begins, if it does not begin with a choice of its own.
+    fn start_of_alternative(&self, mut pc: Pc, mut index: usize) -> Pc {
+        while let Insn::Split { other } = self.insns[pc as usize] {
+            (pc, index) = if index == 0 { (pc + 1, 0) } else { (other, index - 1) };
+        }
+        pc
+    }
+
     fn repeat_char(&mut self, quantifier: Quantifier, class: ClassId, groups: Groups, body: &Tree) -> Result<(), Halt> {
         let Quantifier { mut min, mut max, greedy } = quantifier;
         if min <= MAX_SPELLED_OUT {
@@ -131,6 +154,10 @@ impl Emitter<'_> {
         self.insns.extend(counter.map(Insn::StartCount));
         let required = (min > 0).then(|| self.push(Insn::Jump(PENDING)));
 
+        let head = self.here();
+        let keeps_no_state = max == UNBOUNDED && counter.or(mark).is_none() && groups.start == groups.end;
+        let lone = lone_character(body).filter(|_| keeps_no_state);
+        self.insns.extend(lone.map(|(_, class)| Insn::Skip(class)));
         let choice = self.push(Insn::Split { other: PENDING });
         let exit = if greedy { choice } else { self.push(Insn::Jump(PENDING)) };
         required.into_iter().chain((!greedy).then_some(choice)).for_each(|from| self.land(from));
@@ -139,10 +166,13 @@ impl Emitter<'_> {
         self.insns.extend(mark.map(Insn::Mark));
         self.reset(groups);
         self.tree(body, false)?;
+        if let Some((index, _)) = lone {
+            self.skips.push((head, self.start_of_alternative(again, index)));
+        }
         self.insns.extend(mark.map(|mark| Insn::Progress { mark, counter: counter.map(|counter| (counter, min)) }));
         let count = counter.map(|counter| self.push(Insn::Count { counter, min, max, again, exit: PENDING }));
         if max > 1 {
-            self.push(Insn::Jump(choice));
+            self.push(Insn::Jump(head));
         }
         count.into_iter().chain([exit]).for_each(|from| self.land(from));
         Ok(())

@@ -30,6 +30,7 @@ pub(super) fn ahead(insns: &[Insn], classes: &[Class], max_member: u32) -> Vec<P
                 Insn::Char { .. } | Insn::Reference { .. } | Insn::LeaveLook { .. } | Insn::Match => Peek::ANY,
                 Insn::Adjacent { .. }
                 | Insn::Boundary { .. }
+                | Insn::Skip(_)
                 | Insn::Save(_)
                 | Insn::Reset(_)
                 | Insn::Mark(_)
@@ -39,6 +40,16 @@ pub(super) fn ahead(insns: &[Insn], classes: &[Class], max_member: u32) -> Vec<P
         }
     }
     ahead
+}
+
+/// What the choices on the way from the `Split` at `from` to the instruction at `to` might do instead.
+pub(super) fn rivals(insns: &[Insn], ahead: &[Peek], from: Pc, to: Pc) -> Peek {
+    let (mut pc, mut rivals) = (from, Peek::NONE);
+    while let Insn::Split { other } = insns[pc as usize] {
+        let (taken, rival) = if other <= to { (other, pc + 1) } else { (pc + 1, other) };
+        (pc, rivals) = (taken, rivals | ahead[rival as usize]);
+    }
+    rivals
 }
 
 /// Every loop begins with an instruction that ends this search, so nothing leads back into what it passes.

@@ -10,7 +10,7 @@ mod lower;
 mod tree;
 
 use crate::input::max_unit;
-use crate::program::Program;
+use crate::program::{Insn, Program};
 use crate::sets::MAX_POINT;
 use bumpalo::Bump;
 use hemi_base::{Guard, Halt, Text};
@@ -27,10 +27,18 @@ pub(crate) fn compile(source: Text, flags: Flags, wide: bool, guard: &Guard) -> 
     let max_member = if has_pairs { MAX_POINT } else { max_unit(wide) };
     let mut classes = class::Classes::new(max_member);
     let tree = lower::lower(&pattern, flags, &mut classes, &arena, guard)?;
+    let emit::Emitted { mut insns, register_count, skips } =
+        emit::emit(&tree, pattern.group_count, classes.list(), guard)?;
+    let ahead = flow::ahead(&insns, classes.list(), max_member);
+    for (skip, character) in skips {
+        let rivals = flow::rivals(&insns, &ahead, skip + 1, character);
+        if let Insn::Skip(class) = &mut insns[skip as usize] {
+            *class = classes.without(*class, rivals);
+        }
+    }
     let classes = classes.into_list();
-    let (insns, register_count) = emit::emit(&tree, pattern.group_count, &classes, guard)?;
     Ok(Program {
-        ahead: flow::ahead(&insns, &classes, max_member),
+        ahead,
         leading_run: flow::leading_run(&insns, &classes),
         insns,
         classes,

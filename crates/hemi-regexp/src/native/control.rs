@@ -107,7 +107,6 @@ impl<A: MacroAssembler> Generator<'_, A> {
             self.asm.store(W32, RUN_START, AT);
         }
         self.consume(class, max);
-        self.moved();
         if let Some(run) = self.program.leading_run.filter(|run| run.pc == pc as Pc) {
             self.asm.lea(W32, TEMP, AT.at(-(run.offset as i32)));
             self.asm.store(W32, TRIED, TEMP);
@@ -130,8 +129,12 @@ impl<A: MacroAssembler> Generator<'_, A> {
     }
 
     /// Steps over up to `max` members.
-    fn consume(&mut self, class: ClassId, max: u32) {
+    pub fn consume(&mut self, class: ClassId, max: u32) {
         let (set, done) = (&self.program[class].set, self.asm.label());
+        if set.is_empty() {
+            return;
+        }
+        self.moved();
         let limit = if max == UNBOUNDED { LEN } else { self.limit_to(max) };
         let stops = set.complement();
         let stop_units = stops.within(0..=self.max_unit);

@@ -11,6 +11,7 @@ use crate::program::{Insn, Pc, Program, Register};
 use crate::sets::Peek;
 use hemi_asm::Width::{W32, W64};
 use hemi_asm::{Cond, Label, MacroAssembler, Mem, Reg};
+use hemi_regexp_syntax::ast::UNBOUNDED;
 
 pub(super) const CALL: Reg = Reg::S0;
 /// The top entry of the backtrack stack. The bottom one tries the next start, and is never popped.
@@ -25,6 +26,9 @@ pub(super) const UNIT: Reg = Reg::Ret;
 pub(super) const TEMP: Reg = Reg::A0;
 /// Survives a test of `UNIT`, but not a call.
 pub(super) const BOUND: Reg = Reg::A1;
+
+/// Following every chain of jumps to its end would take time quadratic in the depth of a pattern.
+const MAX_JUMPS_FOLLOWED: usize = 4;
 
 /// The native frame holds these words, and then the program's registers.
 pub(super) const TRIED: Mem = Reg::Sp.at(0);
@@ -126,6 +130,7 @@ impl<A: MacroAssembler> Generator<'_, A> {
                 Insn::Char { backward: false, .. } => pc += self.characters(pc) - 1,
                 Insn::Char { class, backward } => self.step(class, backward, self.known.fail),
                 Insn::Run { class, min, max } => self.run(pc, class, min, max),
+                Insn::Skip(class) => self.consume(class, UNBOUNDED),
                 Insn::Adjacent { class, behind, negated } => self.adjacent(class, behind, negated),
                 Insn::Boundary { word, negated } => self.boundary(word, negated),
                 Insn::Reference { group, .. } => self.reference(pc, group),
@@ -186,7 +191,8 @@ impl<A: MacroAssembler> Generator<'_, A> {
     pub fn go_to(&mut self, from: usize, to: Pc) {
         // An alternative that ends a loop's body goes round without a stop on the way.
         let (mut from, mut to) = (from, to);
-        while let (Insn::Jump(onward), true) = (self.program.insns[to as usize], to as usize > from) {
+        for _ in 0..MAX_JUMPS_FOLLOWED {
+            let (Insn::Jump(onward), true) = (self.program.insns[to as usize], to as usize > from) else { break };
             (from, to) = (to as usize, onward);
         }
         if to as usize <= from && self.pushed_before[to as usize] < self.pushed_before[from + 1] {

@@ -87,6 +87,7 @@ impl<A: MacroAssembler> Generator<'_, A> {
         if !self.program.extent.at_start && !first.covers(0..=self.max_unit) {
             let (found, test) = (self.asm.label(), self.asm.label());
             self.asm.mov(W64, BOUND, field!(last_start));
+            self.asm.branch(Cond::AboveEq, W32, AT, BOUND, found);
             self.scan_for_prefix(found);
             self.asm.jump(test);
             let skip = self.asm.here();

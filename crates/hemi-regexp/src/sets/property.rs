@@ -6,6 +6,7 @@ use hemi_regexp_syntax::{EmojiSequences, Property};
 use icu_properties::props::{BasicEmoji, GeneralCategory, Script};
 use icu_properties::script::ScriptWithExtensions;
 use icu_properties::{CodePointMapData, EmojiSetData};
+use std::ops::RangeInclusive;
 use std::sync::LazyLock;
 
 /// The blocks that hold all white space and line terminators.
@@ -16,6 +17,16 @@ fn spaces_where(test: fn(u32) -> bool) -> CharSet {
 
 pub(crate) static SPACE: LazyLock<CharSet> = LazyLock::new(|| spaces_where(is_space));
 pub(crate) static LINE_TERMINATOR: LazyLock<CharSet> = LazyLock::new(|| spaces_where(is_line_terminator));
+
+/// Walking one of ICU's tries takes a good part of a millisecond, so each is listed once.
+static CATEGORIES: LazyLock<Vec<(RangeInclusive<u32>, GeneralCategory)>> =
+    LazyLock::new(|| CodePointMapData::new().iter_ranges().map(|run| (run.range, run.value)).collect());
+static SCRIPTS: LazyLock<Vec<(RangeInclusive<u32>, Script)>> =
+    LazyLock::new(|| CodePointMapData::new().iter_ranges().map(|run| (run.range, run.value)).collect());
+
+fn ranges_where<T: Copy>(table: &[(RangeInclusive<u32>, T)], test: impl Fn(T) -> bool) -> CharSet {
+    table.iter().filter(|&&(_, value)| test(value)).map(|(range, _)| range.clone()).collect()
+}
 
 pub(crate) fn digit() -> CharSet {
     CharSet::range(b'0'.into(), b'9'.into())
@@ -31,8 +42,8 @@ pub(crate) fn chars(property: Property) -> CharSet {
         Property::Any => CharSet::range(0, MAX_POINT),
         Property::Ascii => CharSet::range(0, 0x7F),
         Property::Binary(set) => set.iter_ranges().collect(),
-        Property::Category(group) => CodePointMapData::<GeneralCategory>::new().iter_ranges_for_group(group).collect(),
-        Property::Script(script) => CodePointMapData::<Script>::new().iter_ranges_for_value(script).collect(),
+        Property::Category(group) => ranges_where(&CATEGORIES, |category| group.contains(category)),
+        Property::Script(script) => ranges_where(&SCRIPTS, |other| other == script),
         Property::ScriptExtensions(script) => {
             ScriptWithExtensions::new().get_script_extensions_ranges(script).collect()
         }

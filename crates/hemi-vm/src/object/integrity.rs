@@ -31,6 +31,7 @@ impl Object {
         }
         let keys = self.own_keys(vm)?;
         for index in 0..keys.len() {
+            vm.poll()?;
             let key = keys.get(vm, index);
             let mut descriptor = Descriptor { configurable: Some(false), ..Descriptor::default() };
             if level == Integrity::Frozen {
@@ -69,6 +70,7 @@ impl Object {
         }
         let keys = self.own_keys(vm)?;
         for index in 0..keys.len() {
+            vm.poll()?;
             let property = self.get_own_property(vm, keys.get(vm, index))?;
             if property.is_some_and(|property| property.attributes.intersects(level.withheld())) {
                 return Ok(false);

@@ -21,6 +21,7 @@ impl Object {
         vm.reserve_values(implied.into())?;
         let stored = self.downcast::<MappedArguments>(vm).map_or_else(|| self.element_indices(vm), |a| a.indices(vm));
         for index in (0..implied).chain(stored) {
+            vm.poll()?;
             keys.push(vm, PropertyKey::Index(index))?;
         }
         if matches!(self.kind(vm), Kind::Array | Kind::StringObject) {
@@ -90,6 +91,7 @@ impl Object {
         }
         let keys = self.own_keys(vm)?;
         for index in 0..keys.len() {
+            vm.poll()?;
             let key = keys.get(vm, index);
             if !key.is_symbol(vm) && self.is_enumerable(vm, key)? {
                 let key = key.to_value(vm);
@@ -116,6 +118,7 @@ impl Object {
         let Some(shape) = self.listing_shape(vm) else {
             let keys = self.own_keys(vm)?;
             return (0..keys.len()).try_for_each(|index| {
+                vm.poll()?;
                 let key = keys.get(vm, index);
                 let value = if wanted(vm, key) { read_generically(vm, key)? } else { None };
                 value.map_or(Ok(()), |value| visit(vm, key, value))

@@ -219,6 +219,7 @@ impl Proxy {
         let (mut keys, mut reported) = (KeyVec::default(), Table::new(vm, 0));
         let hashed = |vm: &mut Vm, key: PropertyKey| HashedKey::new(vm, key.to_compact_value(vm));
         for index in 0..list.len() {
+            vm.poll()?;
             let value = list.get(vm, index);
             trap.check(vm, value.is_string() || value.as_symbol().is_some(), "returned an invalid property name")?;
             let key = value.to_property_key(vm)?;
@@ -230,6 +231,7 @@ impl Proxy {
         let (is_extensible, actual) = (target.is_extensible(vm)?, target.own_keys(vm)?);
         let mut is_complete = true;
         for index in 0..actual.len() {
+            vm.poll()?;
             let key = actual.get(vm, index);
             let is_fixed = target.get_own_property(vm, key)?.is_some_and(|property| !property.is_configurable());
             let key = hashed(vm, key);

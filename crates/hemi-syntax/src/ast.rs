@@ -565,3 +565,39 @@ pub enum FieldKey<'a> {
     Computed(BindingId),
     Private(Identifier<'a>),
 }
+
+/// The `import` and `export` declarations of a module. Every binding of its scope has a slot.
+#[derive(Clone, Copy, Debug)]
+pub struct Module<'a> {
+    /// One for each declaration that names a module. The `request` of an entry is an index in this.
+    pub requests: &'a [ModuleRequest<'a>],
+    pub imports: &'a [Import<'a>],
+    pub exports: &'a [Export<'a>],
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct ModuleRequest<'a> {
+    pub specifier: Str<'a>,
+    pub attributes: &'a [(Str<'a>, Str<'a>)],
+}
+
+#[derive(Clone, Copy, Debug)]
+pub enum ImportName<'a> {
+    Name(Str<'a>),
+    Namespace,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct Import<'a> {
+    pub request: usize,
+    pub name: ImportName<'a>,
+    pub binding: BindingId,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub enum Export<'a> {
+    /// The binding may be that of an import.
+    Local { name: Str<'a>, binding: BindingId },
+    Indirect { name: Str<'a>, request: usize, import: ImportName<'a> },
+    Star { request: usize },
+}

@@ -1,9 +1,12 @@
 //! The ways into the parser.
-#![allow(unused_variables)]
 
-use crate::ast::{Body, Function};
-use crate::{Arena, Environment, ParseError, Scopes, Source};
-use hemi_base::{Guard, Text};
+use crate::ast::{Body, Function, Module};
+use crate::parser::Parser;
+use crate::saved::Saved;
+use crate::{Arena, Environment, ParseError, Scopes, Source, Span};
+use std::borrow::Cow;
+use std::fmt;
+use hemi_base::{Guard, Text, TextBuf};
 use std::sync::Arc;
 
 /// What a source is.
@@ -28,6 +31,8 @@ pub struct Parsed<'a> {
     pub function: &'a Function<'a>,
     /// The code of `function`.
     pub body: &'a Body<'a>,
+    /// Only for [`Goal::Module`].
+    pub module: Option<&'a Module<'a>>,
     pub scopes: Scopes,
 }
 
@@ -38,7 +43,13 @@ pub fn parse<'a>(
     goal: Goal,
     guard: &Guard,
 ) -> Result<Parsed<'a>, ParseError> {
-    todo!()
+    if source.bytes().len() > Source::MAX_LEN {
+        return Err(ParseError::syntax("Source is too long", Span::default()));
+    }
+    let mut parser = Parser::new(arena, source.bytes(), Cow::Owned(Saved::default()), goal.context(), guard);
+    let tree = parser.program(goal);
+    let environment = if let Goal::DirectEval(environment) = goal { environment } else { &Environment::default() };
+    parser.finish(tree, source, None, environment)
 }
 
 /// The source text of <https://tc39.es/ecma262/#sec-createdynamicfunction>, and the goal to parse it with.
@@ -48,16 +59,37 @@ pub fn dynamic_function_source(
     parameters: Text,
     body: Text,
 ) -> (Source, Goal<'static>) {
-    todo!()
+    let mut text = TextBuf::from(if is_async { "async function" } else { "function" });
+    text.push_str(if is_generator { "* anonymous(" } else { " anonymous(" });
+    text.push_text(parameters);
+    text.push_str("\n)");
+    let parameters_end = text.as_text().to_wtf8().len() as u32;
+    text.push_str(" {\n");
+    text.push_text(body);
+    text.push_str("\n}");
+    (Source::from_text("<anonymous>", text.as_text()), Goal::DynamicFunction { parameters_end })
 }
 
 /// A function that has been checked, with the scopes around it. It is `Send + Sync`, and cheap to make.
-#[derive(Clone, Debug)]
-pub struct LazyFunction {}
+#[derive(Clone)]
+pub struct LazyFunction {
+    pub(crate) source: Arc<Source>,
+    pub(crate) saved: Arc<Saved>,
+    pub(crate) index: u32,
+    pub(crate) environment: Environment,
+}
 
 impl LazyFunction {
     /// Builds its tree. Only the guard can make this fail.
     pub fn parse<'a>(&'a self, arena: &'a Arena, guard: &Guard) -> Result<Parsed<'a>, ParseError> {
-        todo!()
+        let mut parser = Parser::new(arena, self.source.bytes(), Cow::Borrowed(&self.saved), self.environment.context, guard);
+        let tree = parser.lazy_function(self.index);
+        parser.finish(tree, &self.source, Some(&self.saved), &self.environment)
+    }
+}
+
+impl fmt::Debug for LazyFunction {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.saved.functions[self.index as usize].fmt(f)
     }
 }

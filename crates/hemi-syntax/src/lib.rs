@@ -4,9 +4,13 @@
 //! means. Most inner functions are left as [`LazyFunction`]s, to be parsed in the same way when they are first called.
 
 pub mod ast;
+mod atoms;
 mod context;
 mod entry;
 mod error;
+mod lexer;
+mod parser;
+mod saved;
 mod scope;
 mod source;
 

@@ -6,7 +6,24 @@
 //! Slots are addressed by level, the number of heap scopes from the outermost one, not by distance. Code that runs
 //! in a scope of level `n` reaches a slot by going `n - slot.level` scopes out.
 
+mod environment;
+mod functions;
+mod layout;
+mod tracker;
+
+pub use environment::Environment;
+pub(crate) use functions::Implicit;
+pub(crate) use tracker::{Mark, Member, NEVER, ScopeKind, Tracker, Usage};
+
 use crate::ast::{EvalSite, Str};
+use crate::atoms::Atom;
+use crate::context::Context;
+use crate::saved::Saved;
+use crate::{LazyFunction, Source};
+use environment::Link;
+use std::fmt;
+use std::sync::Arc;
+use tracker::{NO_REFERENCE, OUTSIDE, chain, is_hoisted};
 
 macro_rules! ids {
     ($($(#[$doc:meta])* $name:ident,)*) => {$(
@@ -135,69 +152,164 @@ pub struct Hoisted<'s> {
     pub consts: Vec<Str<'s>>,
 }
 
-/// The scopes of one syntax tree.
-#[derive(Debug)]
-pub struct Scopes {}
+/// Where a preparsed function is.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct LazySite {
+    /// In [`Saved::functions`].
+    pub index: u32,
+    pub scope: ScopeId,
+    /// Where its closure is created, which for a declaration is the start of the scope.
+    pub position: u32,
+}
 
-#[allow(unused_variables)]
+/// The scopes of one syntax tree.
+pub struct Scopes {
+    tracker: Tracker,
+    /// For each scope, also its own heap scope or the nearest one around it.
+    layouts: Vec<(Scope, Link)>,
+    /// For each binding.
+    places: Vec<Place>,
+    lazy: Vec<LazySite>,
+    source: Arc<Source>,
+    saved: Arc<Saved>,
+    /// See [`Hoisted::object`].
+    variable_object: Option<Slot>,
+}
+
 impl Scopes {
     /// The level of the scope that the outermost function closes over.
     pub fn outer_level(&self) -> u32 {
-        todo!()
+        self.scope(OUTSIDE).level
     }
 
+    #[inline]
     pub fn scope(&self, scope: ScopeId) -> Scope {
-        todo!()
+        self.layouts[scope.index()].0
     }
 
     /// Those that are locals or have slots.
     pub fn bindings(&self, scope: ScopeId) -> impl Iterator<Item = BindingId> + '_ {
-        std::iter::empty()
+        let (scope, bindings) = (&self.tracker.scopes[scope.index()], &self.tracker.bindings);
+        chain(bindings, scope.bindings).filter(|id| !is_hoisted(scope.kind, bindings[id.index()].kind))
     }
 
     pub fn binding_count(&self) -> usize {
-        todo!()
+        self.places.len()
     }
 
     /// Its place is `Local` or `Slot`.
+    #[inline]
     pub fn binding(&self, binding: BindingId) -> Variable {
-        todo!()
+        let (place, data) = (self.places[binding.index()], &self.tracker.bindings[binding.index()]);
+        Variable {
+            place,
+            kind: if place == Place::Global { BindingKind::Var } else { data.kind },
+            is_assigned: data.usage.contains(Usage::ASSIGNED),
+            needs_check: data.usage.contains(Usage::EARLY),
+            is_dynamic: false,
+        }
     }
 
     /// For a `var` in a [`Body::inner_scope`](crate::ast::Body::inner_scope): the parameter (or `arguments`) of the same
     /// name, whose value it starts with.
     pub fn initial_value(&self, binding: BindingId) -> Option<RefId> {
-        todo!()
+        Some(self.tracker.bindings[binding.index()].initial_value).filter(|&value| value != NO_REFERENCE)
     }
 
+    #[inline]
     pub fn reference(&self, reference: RefId) -> Variable {
-        todo!()
+        let data = &self.tracker.references[reference.index()];
+        let dynamic_level = self.layouts[data.scope.index()].1.dynamic_level();
+        Variable {
+            needs_check: data.usage.contains(Usage::EARLY),
+            is_dynamic: dynamic_level > 0 && dynamic_level > self.static_level(reference),
+            ..self.binding(data.binding)
+        }
+    }
+
+    /// Only the objects of scopes above this level can hide what a reference resolves to.
+    fn static_level(&self, reference: RefId) -> u32 {
+        let data = &self.tracker.references[reference.index()];
+        let binding = &self.tracker.bindings[data.binding.index()];
+        match self.places[data.binding.index()] {
+            _ if binding.kind == BindingKind::Synthetic || data.usage.contains(Usage::DECLARES) => u32::MAX,
+            // The name is really outside the function, so the function's own variable object comes first.
+            Place::Slot(slot) if binding.kind == BindingKind::OwnName => slot.level - 1,
+            Place::Slot(slot) => slot.level,
+            Place::Local(_) => self.scope(binding.scope).level,
+            Place::Global | Place::VariableObject(_) | Place::Absent => 0,
+        }
+    }
+
+    fn heap_scopes(&self, reference: RefId) -> impl Iterator<Item = &environment::HeapScope> {
+        self.layouts[self.tracker.references[reference.index()].scope.index()].1.scopes().map(|(scope, _)| scope)
     }
 
     /// The objects to try, in order, before the place of a dynamic reference.
     pub fn dynamic_objects(&self, reference: RefId) -> Vec<DynamicObject> {
-        todo!()
+        let level = self.static_level(reference);
+        self.heap_scopes(reference).take_while(|scope| scope.dynamic_level > level).filter_map(|scope| scope.object).collect()
     }
 
     pub fn private(&self, name: RefId) -> PrivateMember {
-        todo!()
+        let binding = self.tracker.references[name.index()].binding;
+        let member = self.tracker.bindings[binding.index()].member;
+        let slot = self.slot_of(binding).expect("a private name has a slot");
+        if member.contains(Member::FIELD) {
+            return PrivateMember::Field { name: slot };
+        }
+        let class = self.heap_scopes(name).find(|scope| scope.level == slot.level).expect("its class is around it");
+        let brand = if member.contains(Member::STATIC) { Atom::STATIC_BRAND } else { Atom::BRAND };
+        let brand = class.slot(class.names[&brand].index);
+        if member.contains(Member::METHOD) {
+            return PrivateMember::Method { brand, method: slot };
+        }
+        let getter = member.contains(Member::GETTER).then_some(slot);
+        let setter = member.contains(Member::SETTER).then(|| class.slot(slot.index + u32::from(getter.is_some())));
+        PrivateMember::Accessor { brand, getter, setter }
     }
 
     /// Empty unless the outermost function is a script or sloppy `eval` code.
     pub fn hoisted(&self) -> Hoisted<'_> {
-        todo!()
+        let mut hoisted = Hoisted { object: self.variable_object, ..Hoisted::default() };
+        let mut declared: Vec<_> = chain(&self.tracker.bindings, self.tracker.scopes[1].bindings)
+            .filter(|id| matches!(self.places[id.index()], Place::Global | Place::VariableObject(_)))
+            .collect();
+        declared.reverse();
+        for id in declared {
+            let binding = &self.tracker.bindings[id.index()];
+            let names = match binding.kind {
+                BindingKind::Let => &mut hoisted.lets,
+                BindingKind::Const => &mut hoisted.consts,
+                _ if binding.usage.contains(Usage::FUNCTION) => &mut hoisted.functions,
+                _ if binding.usage.contains(Usage::BLOCK_FUNCTION) => &mut hoisted.block_functions,
+                _ => &mut hoisted.vars,
+            };
+            names.push(self.saved.atoms.name(binding.atom));
+        }
+        hoisted
+    }
+
+    fn environment(&self, scope: ScopeId, position: u32, context: Context) -> Environment {
+        let instance_initializer = self.scope(scope).instance_initializer;
+        Environment { link: self.link(scope, position), instance_initializer, context }
     }
 
     /// What it takes to parse the function later.
-    pub fn lazy_function(&self, function: LazyId) -> crate::LazyFunction {
-        todo!()
+    pub fn lazy_function(&self, function: LazyId) -> LazyFunction {
+        let LazySite { index, scope, position } = self.lazy[function.index()];
+        let environment = self.environment(scope, position, self.saved.functions[index as usize].context);
+        LazyFunction { source: self.source.clone(), saved: self.saved.clone(), index, environment }
     }
 
     pub fn eval_environment(&self, site: EvalSite) -> Environment {
-        todo!()
+        self.environment(site.scope, site.position, site.context & Context::LEXICAL)
     }
 }
 
-/// What code can see of the functions around it, and what it may do there.
-#[derive(Clone, Debug, Default)]
-pub struct Environment {}
+impl fmt::Debug for Scopes {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let names = self.tracker.bindings.iter().map(|binding| self.saved.atoms.name(binding.atom));
+        f.debug_map().entries(names.zip(&self.places).skip(1)).finish()
+    }
+}

@@ -24,6 +24,12 @@ pub fn exact_int32(number: f64) -> Option<i32> {
 
 /// <https://tc39.es/ecma262/#sec-numeric-types-number-exponentiate>
 pub fn power(base: f64, exponent: f64) -> f64 {
+    // Small integers are common, exact, and several times quicker this way.
+    if let (Some(base @ 1..), Some(exponent @ 0..)) = (exact_int32(base), exact_int32(exponent))
+        && let Some(exact) = (base as u64).checked_pow(exponent as u32)
+    {
+        return exact as f64;
+    }
     // C's `pow` gives 1 in these cases.
     if exponent.is_nan() || (base.abs() == 1.0 && exponent.is_infinite()) { f64::NAN } else { base.powf(exponent) }
 }

@@ -81,3 +81,8 @@ Object.defineProperty(Array.prototype, 5, { get: () => "inherited", set(value) {
 put([0, 1, 2, 3, 4], 5, "intercepted");
 same([at([0], 5), seen], ["inherited", "intercepted"]);
 delete Array.prototype[5];
+
+// Keys that double must not stay dense.
+const flags = Array.from({ length: 8 }, () => ({}));
+for (const table of flags) for (let bit = 0; bit < 31; bit++) table[1 << bit] = bit;
+same([Object.keys(flags[0]).length, flags[7][1 << 27]], [31, 27]);

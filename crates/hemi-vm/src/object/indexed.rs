@@ -2,7 +2,8 @@
 
 use crate::{Array, Attributes, Elements, HashedKey, JsResult, Object, OwnProperty, ShapeFlags, Table, Value, Vm};
 
-/// Dense elements may leave a gap of this many holes, or as many as they already have elements.
+/// Dense elements may leave a gap of this many holes. It must not grow with their length: the keys of a table of bit
+/// flags double, and would then stay dense all the way.
 const MAX_GAP: u32 = 1024;
 /// Sparse elements become dense again when one index in this many is in use.
 const DENSE_RATIO: u32 = 8;
@@ -34,7 +35,7 @@ impl Object {
         let len = elements.len(vm);
         let stays_dense = elements.sparse(vm).is_none()
             && new.attributes == Attributes::PLAIN - elements.withheld(vm)
-            && index < (len + len.max(MAX_GAP)).min(Elements::MAX_DENSE);
+            && index < (len + MAX_GAP).min(Elements::MAX_DENSE);
         if !stays_dense {
             self.put_sparse(vm, index, new)?;
         } else if index < len {

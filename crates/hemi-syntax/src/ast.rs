@@ -597,7 +597,16 @@ pub struct Import<'a> {
 #[derive(Clone, Copy, Debug)]
 pub enum Export<'a> {
     /// The binding may be that of an import.
-    Local { name: Str<'a>, binding: BindingId },
-    Indirect { name: Str<'a>, request: usize, import: ImportName<'a> },
-    Star { request: usize },
+    Local {
+        name: Str<'a>,
+        binding: BindingId,
+    },
+    Indirect {
+        name: Str<'a>,
+        request: usize,
+        import: ImportName<'a>,
+    },
+    Star {
+        request: usize,
+    },
 }

@@ -4,9 +4,9 @@ use crate::ast::{Body, Function, Module};
 use crate::parser::Parser;
 use crate::saved::Saved;
 use crate::{Arena, Environment, ParseError, Scopes, Source, Span};
+use hemi_base::{Guard, Text, TextBuf};
 use std::borrow::Cow;
 use std::fmt;
-use hemi_base::{Guard, Text, TextBuf};
 use std::sync::Arc;
 
 /// What a source is.
@@ -82,7 +82,8 @@ pub struct LazyFunction {
 impl LazyFunction {
     /// Builds its tree. Only the guard can make this fail.
     pub fn parse<'a>(&'a self, arena: &'a Arena, guard: &Guard) -> Result<Parsed<'a>, ParseError> {
-        let mut parser = Parser::new(arena, self.source.bytes(), Cow::Borrowed(&self.saved), self.environment.context, guard);
+        let mut parser =
+            Parser::new(arena, self.source.bytes(), Cow::Borrowed(&self.saved), self.environment.context, guard);
         let tree = parser.lazy_function(self.index);
         parser.finish(tree, &self.source, Some(&self.saved), &self.environment)
     }

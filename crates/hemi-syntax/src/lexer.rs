@@ -80,7 +80,7 @@ impl<'a> Lexer<'a> {
     #[inline(always)]
     fn find(&self, mut at: usize, stops: impl Fn(u8x16) -> u8x16) -> usize {
         loop {
-            let mask = stops(u8x16::new(self.chunk(at))).to_bitmask();
+            let mask = stops(u8x16::from_array(self.chunk(at))).to_bitmask();
             if mask != 0 {
                 return at + mask.trailing_zeros() as usize;
             }
@@ -258,14 +258,17 @@ impl<'a> Lexer<'a> {
     #[inline(never)]
     fn number(&mut self, start: usize) -> (Option<Kind>, usize) {
         match self.scan_number(start) {
-            Ok((_, end)) if self.byte(end).is_ascii_digit() || self.starts_word(end) => self.invalid(INVALID_TOKEN, end),
+            Ok((_, end)) if self.byte(end).is_ascii_digit() || self.starts_word(end) => {
+                self.invalid(INVALID_TOKEN, end)
+            }
             Ok((kind, end)) => (Some(kind), end),
             Err(problem) => self.invalid(problem, start + 1),
         }
     }
 
     fn scan_number(&mut self, start: usize) -> Result<(Kind, usize), &'static str> {
-        let integer = |lexer: &Self, end| if lexer.byte(end) == b'n' { (Kind::BigInt, end + 1) } else { (Kind::Number, end) };
+        let integer =
+            |lexer: &Self, end| if lexer.byte(end) == b'n' { (Kind::BigInt, end + 1) } else { (Kind::Number, end) };
         let mut at = match (self.byte(start), self.byte(start + 1)) {
             (b'0', b'x' | b'X') => return Ok(integer(self, self.digits(start + 2, 16)?)),
             (b'0', b'o' | b'O') => return Ok(integer(self, self.digits(start + 2, 8)?)),

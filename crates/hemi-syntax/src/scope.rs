@@ -248,7 +248,10 @@ impl Scopes {
     /// The objects to try, in order, before the place of a dynamic reference.
     pub fn dynamic_objects(&self, reference: RefId) -> Vec<DynamicObject> {
         let level = self.static_level(reference);
-        self.heap_scopes(reference).take_while(|scope| scope.dynamic_level > level).filter_map(|scope| scope.object).collect()
+        self.heap_scopes(reference)
+            .take_while(|scope| scope.dynamic_level > level)
+            .filter_map(|scope| scope.object)
+            .collect()
     }
 
     pub fn private(&self, name: RefId) -> PrivateMember {
@@ -300,6 +303,11 @@ impl Scopes {
         let LazySite { index, scope, position } = self.lazy[function.index()];
         let environment = self.environment(scope, position, self.saved.functions[index as usize].context);
         LazyFunction { source: self.source.clone(), saved: self.saved.clone(), index, environment }
+    }
+
+    /// All the lazy functions in the tree, in source order.
+    pub fn lazy_functions(&self) -> impl Iterator<Item = LazyFunction> + '_ {
+        (0..self.lazy.len() as u32).map(|index| self.lazy_function(LazyId(index)))
     }
 
     pub fn eval_environment(&self, site: EvalSite) -> Environment {

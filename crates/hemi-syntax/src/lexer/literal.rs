@@ -32,12 +32,15 @@ pub(crate) fn cook(mut rest: &[u8]) -> Result<Cooked, &'static str> {
             [b'v', ..] => (Some(0x0B), 1),
             [b'f', ..] => (Some(0x0C), 1),
             [b'r', ..] => (Some(0x0D), 1),
-            [b'x', ..] => (Some(escape.get(1..3).and_then(hexadecimal).ok_or("Invalid hexadecimal escape sequence")?), 3),
+            [b'x', ..] => {
+                (Some(escape.get(1..3).and_then(hexadecimal).ok_or("Invalid hexadecimal escape sequence")?), 3)
+            }
             [b'u', ..] => unicode_escape(&escape[1..]).map(|(point, len)| (Some(point), 1 + len))?,
             [b'0', ..] if !escape.get(1).is_some_and(u8::is_ascii_digit) => (Some(0), 1),
             [first @ b'0'..=b'7', ..] => {
                 cooked.legacy.get_or_insert(LegacyEscape::Octal);
-                let digits = escape.iter().take(if first < b'4' { 3 } else { 2 }).take_while(|&&byte| is_octal(&[byte]));
+                let digits =
+                    escape.iter().take(if first < b'4' { 3 } else { 2 }).take_while(|&&byte| is_octal(&[byte]));
                 digits.fold((Some(0), 0), |(sum, len), byte| (sum.map(|sum| sum * 8 + u32::from(byte - b'0')), len + 1))
             }
             [digit @ (b'8' | b'9'), ..] => {
@@ -101,9 +104,8 @@ pub(crate) fn without_separators(number: &[u8]) -> Cow<'_, str> {
 
 /// The value of a number token.
 pub(crate) fn number(text: &[u8]) -> f64 {
-    let binary = |digits: &[u8], bits| {
-        from_binary_digits(digits.iter().filter_map(|&byte| char::from(byte).to_digit(16)), bits)
-    };
+    let binary =
+        |digits: &[u8], bits| from_binary_digits(digits.iter().filter_map(|&byte| char::from(byte).to_digit(16)), bits);
     match text {
         [b'0', b'x' | b'X', digits @ ..] => binary(digits, 4),
         [b'0', b'o' | b'O', digits @ ..] => binary(digits, 3),

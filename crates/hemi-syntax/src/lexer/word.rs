@@ -72,9 +72,9 @@ impl Lexer<'_> {
                 Kind::Invalid
             }
             true => match Kind::of_word(&literal::decode_word(word)) {
- kind if kind.is_identifier() => kind,
- _ => Kind::EscapedKeyword,
-},
+                kind if kind.is_identifier() => kind,
+                _ => Kind::EscapedKeyword,
+            },
             false => Kind::of_word(word),
         };
         (kind, at)

@@ -9,8 +9,8 @@ use super::objects::starts_key;
 use super::patterns::Binds;
 use super::{ANY_STATEMENT, ExprResult, List, OTHER, Parser, Result, StmtResult};
 use crate::ast::{
-    Block, Body, Class, ClassMember, ExprKind, FieldKey, Function, FunctionCode, FunctionKind, Identifier, PropertyKey, Stmt,
-    StmtKind, Str,
+    Block, Body, Class, ClassMember, ExprKind, FieldKey, Function, FunctionCode, FunctionKind, Identifier, PropertyKey,
+    Stmt, StmtKind, Str,
 };
 use crate::atoms::Atom;
 use crate::context::Context;
@@ -94,7 +94,10 @@ impl<'a> Parser<'a, '_> {
             let instance_initializer = self.finish_initializer(&mut members, false, span, name);
             let instance_initializer = instance_initializer.map(|function| (function, self.scopes.declare_object()));
             let static_initializer = self.finish_initializer(&mut members, true, span, name);
-            let constructor = members.constructor.copied().unwrap_or_else(|| self.default_constructor(members.constructor_kind, span));
+            let constructor = members
+                .constructor
+                .copied()
+                .unwrap_or_else(|| self.default_constructor(members.constructor_kind, span));
             &*self.arena.alloc(Class {
                 scope,
                 binding,
@@ -166,7 +169,9 @@ impl<'a> Parser<'a, '_> {
             return Err(self.fail(token.span(), "Classes may not have a static property named 'prototype'"));
         }
         match header {
-            None if is_named("constructor") => Err(self.fail(token.span(), "Classes may not have a field named 'constructor'")),
+            None if is_named("constructor") => {
+                Err(self.fail(token.span(), "Classes may not have a field named 'constructor'"))
+            }
             None => self.field(members, start, is_static, key),
             Some(header) if is_named("constructor") && !is_static => {
                 let message = match header.kind {
@@ -176,7 +181,8 @@ impl<'a> Parser<'a, '_> {
                     _ if members.has_constructor => "A class may only have one constructor",
                     _ => {
                         members.has_constructor = true;
-                        members.constructor = self.method(start, Header { kind: members.constructor_kind, ..header }, key)?;
+                        members.constructor =
+                            self.method(start, Header { kind: members.constructor_kind, ..header }, key)?;
                         return Ok(());
                     }
                 };
@@ -191,7 +197,13 @@ impl<'a> Parser<'a, '_> {
     }
 
     /// Declares a private name. Only a field has no `header`.
-    fn private_member(&mut self, members: &mut Members<'a>, token: Token, is_static: bool, header: Option<Header>) -> Result<Identifier<'a>> {
+    fn private_member(
+        &mut self,
+        members: &mut Members<'a>,
+        token: Token,
+        is_static: bool,
+        header: Option<Header>,
+    ) -> Result<Identifier<'a>> {
         let name = self.name(token);
         if name == "#constructor" {
             return Err(self.fail(token.span(), "Classes may not have a field named 'constructor'"));
@@ -241,7 +253,11 @@ impl<'a> Parser<'a, '_> {
     }
 
     /// Adds the statement that `parse` reads to an initializer.
-    fn in_initializer(&mut self, initializer: &mut Initializer<'a>, parse: impl FnOnce(&mut Self) -> StmtResult<'a>) -> Result<()> {
+    fn in_initializer(
+        &mut self,
+        initializer: &mut Initializer<'a>,
+        parse: impl FnOnce(&mut Self) -> StmtResult<'a>,
+    ) -> Result<()> {
         self.open_initializer(initializer);
         let context = Context::STRICT | Context::NEW_TARGET | Context::SUPER_PROPERTY | Context::INITIALIZER;
         let statement = self.in_context(self.context & Context::MODULE | context, parse)?;
@@ -256,7 +272,8 @@ impl<'a> Parser<'a, '_> {
             self.scopes.reopen(own);
         } else {
             let start = self.scopes.start();
-            initializer.scopes = Some((self.scopes.open(ScopeKind::Home, start), self.scopes.open(ScopeKind::Function, start)));
+            initializer.scopes =
+                Some((self.scopes.open(ScopeKind::Home, start), self.scopes.open(ScopeKind::Function, start)));
         }
     }
 
@@ -265,7 +282,13 @@ impl<'a> Parser<'a, '_> {
         initializer.home = self.scopes.close_home();
     }
 
-    fn finish_initializer(&mut self, members: &mut Members<'a>, is_static: bool, span: Span, class_name: Option<Str<'a>>) -> Option<&'a Function<'a>> {
+    fn finish_initializer(
+        &mut self,
+        members: &mut Members<'a>,
+        is_static: bool,
+        span: Span,
+        class_name: Option<Str<'a>>,
+    ) -> Option<&'a Function<'a>> {
         let initializer = &mut members.initializers[usize::from(is_static)];
         if initializer.has_private_methods {
             let brand = self.scopes.declare_hidden(if is_static { Atom::STATIC_BRAND } else { Atom::BRAND });
@@ -294,6 +317,12 @@ impl<'a> Parser<'a, '_> {
 
     /// A function with no parameters, as strict as the code here.
     pub(super) fn synthetic_function(&self, kind: FunctionKind, span: Span, body: Body<'a>) -> Function<'a> {
-        new_function(Header::new(kind, false, false), self.is_strict(), 0, span, FunctionCode::Parsed(self.arena.alloc(body)))
+        new_function(
+            Header::new(kind, false, false),
+            self.is_strict(),
+            0,
+            span,
+            FunctionCode::Parsed(self.arena.alloc(body)),
+        )
     }
 }

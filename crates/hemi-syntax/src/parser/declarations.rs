@@ -35,10 +35,14 @@ impl<'a> Parser<'a, '_> {
         ahead.advance();
         if self.at(Kind::Let) {
             let next = ahead.token.kind;
-            return (next.is_identifier() || matches!(next, Kind::LeftBracket | Kind::LeftBrace)).then_some(DeclarationKind::Let);
+            return (next.is_identifier() || matches!(next, Kind::LeftBracket | Kind::LeftBrace))
+                .then_some(DeclarationKind::Let);
         }
         let kind = if self.at(Kind::Await) {
-            if !self.context.contains(Context::AWAIT) || !ahead.token.is_keyword(Kind::Using) || ahead.token.follows_newline {
+            if !self.context.contains(Context::AWAIT)
+                || !ahead.token.is_keyword(Kind::Using)
+                || ahead.token.follows_newline
+            {
                 return None;
             }
             ahead.advance();
@@ -103,7 +107,13 @@ impl<'a> Parser<'a, '_> {
         }
     }
 
-    fn check_no_initializer(&mut self, start: u32, kind: DeclarationKind, is_pattern: bool, target: Pattern) -> Result<()> {
+    fn check_no_initializer(
+        &mut self,
+        start: u32,
+        kind: DeclarationKind,
+        is_pattern: bool,
+        target: Pattern,
+    ) -> Result<()> {
         let what = match kind {
             _ if is_pattern => "destructuring",
             DeclarationKind::Const => "const",

@@ -2,12 +2,12 @@
 
 use super::errors::{ESCAPED_KEYWORD, STRICT_EVAL_ARGUMENTS};
 use super::{ExprResult, NOWHERE, Parser, Result};
+use crate::Span;
 use crate::ast::{EvalSite, Expr, ExprKind, Identifier, Pattern, UnaryOp};
 use crate::atoms::Atom;
 use crate::context::Context;
 use crate::lexer::{Kind, Operator, Token};
 use crate::scope::Usage;
-use crate::Span;
 
 const INVALID_ASSIGNMENT: &str = "Invalid left-hand side in assignment";
 
@@ -215,7 +215,9 @@ impl<'a> Parser<'a, '_> {
             if kind.precedence() <= floor || kind == Kind::In && !allow_in {
                 return Ok(left);
             }
-            if let (Kind::Coalesce, Kind::AndAnd | Kind::OrOr) | (Kind::AndAnd | Kind::OrOr, Kind::Coalesce) = (previous, kind) {
+            if let (Kind::Coalesce, Kind::AndAnd | Kind::OrOr) | (Kind::AndAnd | Kind::OrOr, Kind::Coalesce) =
+                (previous, kind)
+            {
                 return Err(self.unexpected());
             }
             previous = kind;
@@ -279,7 +281,9 @@ impl<'a> Parser<'a, '_> {
         self.check_guard()?;
         let Token { kind, start, .. } = self.token();
         match kind {
-            Kind::Await => self.suspending_keyword("Illegal await-expression in formal parameters of async function")?,
+            Kind::Await => {
+                self.suspending_keyword("Illegal await-expression in formal parameters of async function")?
+            }
             Kind::EscapedKeyword => return Err(self.unexpected()),
             _ => self.advance(),
         }
@@ -291,7 +295,12 @@ impl<'a> Parser<'a, '_> {
         let unary = |op| ExprKind::Unary { op, operand };
         let kind = match kind {
             Kind::Increment | Kind::Decrement => {
-                self.check_target(operand_start, operand, true, "Invalid left-hand side expression in prefix operation")?;
+                self.check_target(
+                    operand_start,
+                    operand,
+                    true,
+                    "Invalid left-hand side expression in prefix operation",
+                )?;
                 let is_increment = kind == Kind::Increment;
                 return Ok(self.expr(start, ExprKind::Update { is_increment, is_prefix: true, target: operand }));
             }
@@ -351,7 +360,9 @@ impl<'a> Parser<'a, '_> {
                     self.set_escapes(expr, false);
                     self.expr(start, ExprKind::Index { object: expr, key })
                 }
-                Kind::QuestionDot if !allow_calls => return Err(self.fail_here("Invalid optional chain from new expression")),
+                Kind::QuestionDot if !allow_calls => {
+                    return Err(self.fail_here("Invalid optional chain from new expression"));
+                }
                 Kind::QuestionDot => {
                     is_chain = true;
                     self.set_object_escapes(expr, true);

@@ -3,7 +3,10 @@
 use super::errors::{STRICT_EVAL_ARGUMENTS, STRICT_RESERVED};
 use super::patterns::Binds;
 use super::{ANY_STATEMENT, ExprResult, OTHER, Parser, Result, StmtResult};
-use crate::ast::{Body, Class, Element, Expr, ExprKind, Function, FunctionCode, FunctionKind, Identifier, Pattern, Stmt, StmtKind, Str};
+use crate::ast::{
+    Body, Class, Element, Expr, ExprKind, Function, FunctionCode, FunctionKind, Identifier, Pattern, Stmt, StmtKind,
+    Str,
+};
 use crate::context::Context;
 use crate::lexer::{Kind, Token};
 use crate::saved::{Header, SavedFunction};
@@ -101,7 +104,8 @@ impl<'a> Parser<'a, '_> {
         };
         let atom = self.atom(token.kind, name);
         let is_sloppy_plain = !self.is_strict() && !header.is_async && !header.is_generator;
-        let binding = self.scopes.declare_function(atom, token.end, is_sloppy_plain).map_err(|_| self.redeclared(token))?;
+        let binding =
+            self.scopes.declare_function(atom, token.end, is_sloppy_plain).map_err(|_| self.redeclared(token))?;
         let token = Some(token).filter(|token| token.kind != Kind::LeftParen);
         let Some(function) = self.named_function(start, header, token, false)? else {
             return Ok(ANY_STATEMENT);
@@ -111,18 +115,30 @@ impl<'a> Parser<'a, '_> {
         }
         let name = Identifier { name, reference: self.scopes.bound_reference(binding, start) };
         let var = self.scopes.block_function_var(binding, start);
-        let function = if token.is_some() { function } else { self.arena.alloc(Function { name: Some(Str(b"default")), ..*function }) };
+        let function = if token.is_some() {
+            function
+        } else {
+            self.arena.alloc(Function { name: Some(Str(b"default")), ..*function })
+        };
         Ok(self.stmt(start, |_| StmtKind::Function { name, function, var }))
     }
 
-    fn named_function(&mut self, start: u32, header: Header, name: Option<Token>, is_eager: bool) -> Result<Option<&'a Function<'a>>> {
+    fn named_function(
+        &mut self,
+        start: u32,
+        header: Header,
+        name: Option<Token>,
+        is_eager: bool,
+    ) -> Result<Option<&'a Function<'a>>> {
         let function = self.function(start, header, is_eager)?;
         if let Some(token) = name
-            && self.last_function_was_strict && self.is_first_parse()
+            && self.last_function_was_strict
+            && self.is_first_parse()
         {
             self.check_strict_name(token.kind, token.span())?;
         }
-        Ok(function.map(|function| &*self.arena.alloc(Function { name: name.map(|token| self.name(token)), ..function })))
+        Ok(function
+            .map(|function| &*self.arena.alloc(Function { name: name.map(|token| self.name(token)), ..function })))
     }
 
     /// For a name that was read before a `"use strict"` that covers it.
@@ -138,7 +154,8 @@ impl<'a> Parser<'a, '_> {
     #[inline(never)]
     pub(super) fn arrow_function(&mut self, is_async: bool, allow_in: bool, is_eager: bool) -> ExprResult<'a> {
         let start = self.start();
-        let function = self.function(start, Header { allow_in, ..Header::new(FunctionKind::Arrow, is_async, false) }, is_eager)?;
+        let function =
+            self.function(start, Header { allow_in, ..Header::new(FunctionKind::Arrow, is_async, false) }, is_eager)?;
         Ok(function.map_or(OTHER, |function| self.expr(start, ExprKind::Function(self.arena.alloc(function)))))
     }
 
@@ -152,7 +169,9 @@ impl<'a> Parser<'a, '_> {
         let rename = |function: &Function<'a>| &*self.arena.alloc(Function { name: Some(name), ..*function });
         let kind = match value.kind {
             ExprKind::Function(function) => ExprKind::Function(rename(function)),
-            ExprKind::Class(class) => ExprKind::Class(self.arena.alloc(Class { constructor: rename(class.constructor), ..*class })),
+            ExprKind::Class(class) => {
+                ExprKind::Class(self.arena.alloc(Class { constructor: rename(class.constructor), ..*class }))
+            }
             other => other,
         };
         self.arena.alloc(Expr { kind, span: value.span })
@@ -187,7 +206,16 @@ impl<'a> Parser<'a, '_> {
         let (start, context, mark) = (self.start(), self.context, self.scopes.mark());
         let functions = &mut self.saved.to_mut().functions;
         let index = functions.len();
-        functions.push(SavedFunction { header, context, start, end: 0, length: 0, is_strict: false, free_variables: 0..0, next: 0 });
+        functions.push(SavedFunction {
+            header,
+            context,
+            start,
+            end: 0,
+            length: 0,
+            is_strict: false,
+            free_variables: 0..0,
+            next: 0,
+        });
 
         let was_building = std::mem::replace(&mut self.is_building, false);
         let Code { length, is_strict, .. } = self.function_code(header)?;
@@ -286,10 +314,13 @@ impl<'a> Parser<'a, '_> {
             && let Some(directive) = self.directives(&mut statements)?
         {
             if !has_simple_parameters {
-                return Err(self.fail(directive, "Illegal 'use strict' directive in function with non-simple parameter list"));
+                return Err(
+                    self.fail(directive, "Illegal 'use strict' directive in function with non-simple parameter list")
+                );
             }
             if !was_strict {
-                let kinds: Vec<_> = self.scopes.declared_names().map(|name| Kind::of_word(self.saved.atoms.name(name).0)).collect();
+                let kinds: Vec<_> =
+                    self.scopes.declared_names().map(|name| Kind::of_word(self.saved.atoms.name(name).0)).collect();
                 kinds.into_iter().try_for_each(|kind| self.check_strict_name(kind, parameters))?;
             }
         }
@@ -306,7 +337,9 @@ impl<'a> Parser<'a, '_> {
             if is_directive && matches!(self.text(token), b"'use strict'" | b"\"use strict\"") {
                 use_strict = Some(token.span());
                 self.context |= Context::STRICT;
-                if let Some((span, escape)) = self.last_legacy_string.filter(|(span, _)| (start..token.start).contains(&span.start)) {
+                if let Some((span, escape)) =
+                    self.last_legacy_string.filter(|(span, _)| (start..token.start).contains(&span.start))
+                {
                     return Err(self.reject_legacy_escape(span, escape, "strict mode"));
                 }
             }
@@ -353,9 +386,13 @@ impl<'a> Parser<'a, '_> {
             }
         }
         let message = match (header.kind, parameters.count, parameters.has_rest) {
-            (FunctionKind::Getter, 1.., _) | (FunctionKind::Getter, _, true) => "Getter must not have any formal parameters.",
+            (FunctionKind::Getter, 1.., _) | (FunctionKind::Getter, _, true) => {
+                "Getter must not have any formal parameters."
+            }
             (FunctionKind::Setter, 0, true) => "Setter function argument must not be a rest parameter",
-            (FunctionKind::Setter, 0 | 2.., _) | (FunctionKind::Setter, _, true) => "Setter must have exactly one formal parameter.",
+            (FunctionKind::Setter, 0 | 2.., _) | (FunctionKind::Setter, _, true) => {
+                "Setter must have exactly one formal parameter."
+            }
             _ => {
                 let has_expressions = self.pattern_expressions != expressions;
                 return Ok(Parameters { list: list.into_bump_slice(), has_expressions, ..parameters });

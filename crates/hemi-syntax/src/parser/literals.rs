@@ -73,7 +73,9 @@ impl<'a> Parser<'a, '_> {
                 Ok(()) => {}
                 Err(hemi_regexp_syntax::Error::Halt(halt)) => return Err(self.fail_with(halt.into())),
                 Err(error) => {
-                    return Err(self.fail_here(&error.message(pattern.as_text(), flags.as_text()).as_text().to_string()));
+                    return Err(
+                        self.fail_here(&error.message(pattern.as_text(), flags.as_text()).as_text().to_string())
+                    );
                 }
             }
         }
@@ -86,7 +88,9 @@ impl<'a> Parser<'a, '_> {
         let start = self.start();
         let (strings, expressions) = self.template_parts(|parser, raw| match parser.cook_template(raw) {
             Ok((cooked, None)) => Ok(cooked),
-            Ok((_, Some(escape))) => Err(parser.reject_legacy_escape(parser.token().span(), escape, "template strings")),
+            Ok((_, Some(escape))) => {
+                Err(parser.reject_legacy_escape(parser.token().span(), escape, "template strings"))
+            }
             Err(message) => Err(parser.fail_here(message)),
         })?;
         Ok(self.expr(start, ExprKind::Template { strings, expressions }))

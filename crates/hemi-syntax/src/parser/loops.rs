@@ -110,7 +110,8 @@ impl<'a> Parser<'a, '_> {
             return Ok(Head::Init(Some(self.stmt(start, |_| StmtKind::Declaration(declared.declaration)))));
         }
         let name = if is_in { "for-in" } else { "for-of" };
-        let allows_initializer = is_in && kind == DeclarationKind::Var && !declared.last_is_pattern && !self.is_strict();
+        let allows_initializer =
+            is_in && kind == DeclarationKind::Var && !declared.last_is_pattern && !self.is_strict();
         let message = if declared.count > 1 {
             format!("Invalid left-hand side in {name} loop: Must have a single binding.")
         } else if declared.last.value.is_some() && !allows_initializer {

@@ -3,8 +3,8 @@
 use super::patterns::Binds;
 use super::{List, Parser, Result, StmtResult};
 use crate::ast::{
-    Declaration, DeclarationKind, Element, Export, Expr, ExprKind, Identifier, Import, ImportName, Module, ModuleRequest, Pattern,
-    Stmt, StmtKind, Str,
+    Declaration, DeclarationKind, Element, Export, Expr, ExprKind, Identifier, Import, ImportName, Module,
+    ModuleRequest, Pattern, Stmt, StmtKind, Str,
 };
 use crate::lexer::{Kind, Token};
 use crate::scope::{NEVER, Usage};
@@ -27,11 +27,14 @@ struct Entries<'a> {
 impl<'a> Parser<'a, '_> {
     pub(super) fn module_items(&mut self) -> Result<(&'a [&'a Stmt<'a>], &'a Module<'a>)> {
         let (requests, imports, exports) = (self.list(), self.list(), self.list());
-        let mut entries = Entries { requests, imports, exports, exported_names: HashSet::default(), unresolved: Vec::new() };
+        let mut entries =
+            Entries { requests, imports, exports, exported_names: HashSet::default(), unresolved: Vec::new() };
         let mut statements = self.list();
         while !self.at(Kind::End) {
             match self.kind() {
-                Kind::Import if !matches!(self.lexer.peek().kind, Kind::LeftParen | Kind::Dot) => self.import(&mut entries)?,
+                Kind::Import if !matches!(self.lexer.peek().kind, Kind::LeftParen | Kind::Dot) => {
+                    self.import(&mut entries)?
+                }
                 Kind::Export => statements.extend(self.export(&mut entries)?),
                 _ => statements.push(self.statement_or_declaration()?),
             }
@@ -132,7 +135,11 @@ impl<'a> Parser<'a, '_> {
     }
 
     fn claim_export(&mut self, entries: &mut Entries<'a>, name: Str<'a>, span: Span) -> Result<()> {
-        if entries.exported_names.insert(name) { Ok(()) } else { Err(self.fail(span, format!("Duplicate export of '{name}'"))) }
+        if entries.exported_names.insert(name) {
+            Ok(())
+        } else {
+            Err(self.fail(span, format!("Duplicate export of '{name}'")))
+        }
     }
 
     fn export(&mut self, entries: &mut Entries<'a>) -> Result<Option<&'a Stmt<'a>>> {
@@ -177,7 +184,8 @@ impl<'a> Parser<'a, '_> {
         while !self.eat(Kind::RightBrace) {
             let token = self.token();
             let local = self.export_name()?;
-            let name = if self.at_word("as") { self.expect_word("as").and_then(|()| self.export_name())? } else { local };
+            let name =
+                if self.at_word("as") { self.expect_word("as").and_then(|()| self.export_name())? } else { local };
             self.claim_export(entries, name, self.span_from(token.start))?;
             list.push((token, local, name));
             self.comma_unless(Kind::RightBrace)?;
@@ -236,8 +244,12 @@ fn declared_names<'a>(statement: &Stmt<'a>) -> Vec<Identifier<'a>> {
         match pattern {
             Pattern::Target(Expr { kind: ExprKind::Identifier(name), .. }) => names.push(*name),
             Pattern::Target(_) => {}
-            Pattern::Array(array) => patterns.extend(array.elements.iter().flatten().map(|element| element.target).chain(array.rest)),
-            Pattern::Object(object) => patterns.extend(object.properties.iter().map(|(_, element)| element.target).chain(object.rest)),
+            Pattern::Array(array) => {
+                patterns.extend(array.elements.iter().flatten().map(|element| element.target).chain(array.rest))
+            }
+            Pattern::Object(object) => {
+                patterns.extend(object.properties.iter().map(|(_, element)| element.target).chain(object.rest))
+            }
         }
     }
     names

@@ -101,7 +101,9 @@ impl<'a> Parser<'a, '_> {
         let (word, next) = (self.token(), self.lexer.peek());
         let kind = match word.kind {
             _ if word.is_irregular => return None,
-            Kind::Async if !next.follows_newline && (starts_key(next.kind) || next.kind == Kind::Star) => FunctionKind::Method,
+            Kind::Async if !next.follows_newline && (starts_key(next.kind) || next.kind == Kind::Star) => {
+                FunctionKind::Method
+            }
             Kind::Get if starts_key(next.kind) => FunctionKind::Getter,
             Kind::Set if starts_key(next.kind) => FunctionKind::Setter,
             _ => return None,
@@ -120,7 +122,9 @@ impl<'a> Parser<'a, '_> {
         let name = match self.kind() {
             Kind::String => self.string()?,
             Kind::Number => match self.number()? {
-                number if self.is_building => Str(self.arena.alloc_str(NumberBuffer::default().format(number)).as_bytes()),
+                number if self.is_building => {
+                    Str(self.arena.alloc_str(NumberBuffer::default().format(number)).as_bytes())
+                }
                 _ => Str::default(),
             },
             Kind::BigInt => return self.primary().map(PropertyKey::Computed),
@@ -136,7 +140,12 @@ impl<'a> Parser<'a, '_> {
     }
 
     /// From the parameters on. `None` if no tree is being built.
-    pub(super) fn method(&mut self, start: u32, header: Header, key: PropertyKey<'a>) -> Result<Option<&'a Function<'a>>> {
+    pub(super) fn method(
+        &mut self,
+        start: u32,
+        header: Header,
+        key: PropertyKey<'a>,
+    ) -> Result<Option<&'a Function<'a>>> {
         let is_constructor = matches!(header.kind, FunctionKind::BaseConstructor | FunctionKind::DerivedConstructor);
         self.scopes.open(if is_constructor { ScopeKind::Constructor } else { ScopeKind::Home }, start);
         let function = self.function(start, header, false)?;

@@ -106,7 +106,13 @@ impl<'a> Parser<'a, '_> {
     }
 
     #[inline(always)]
-    fn element_rest(&mut self, first: Kind, first_binding: u32, target: Pattern<'a>, allow_in: bool) -> Result<Element<'a>> {
+    fn element_rest(
+        &mut self,
+        first: Kind,
+        first_binding: u32,
+        target: Pattern<'a>,
+        allow_in: bool,
+    ) -> Result<Element<'a>> {
         let (bindings, mut value) = (first_binding..self.scopes.binding_count(), None);
         if self.eat(Kind::Assign) {
             self.pattern_expressions += 1;
@@ -172,7 +178,8 @@ impl<'a> Parser<'a, '_> {
             }
             let first = self.token();
             let key = self.property_key()?;
-            let element = if self.eat(Kind::Colon) { self.element(binds, true) } else { self.shorthand_element(first, binds) }?;
+            let element =
+                if self.eat(Kind::Colon) { self.element(binds, true) } else { self.shorthand_element(first, binds) }?;
             self.push(&mut properties, (key, element));
             if binds == Binds::Assignment && !matches!(self.kind(), Kind::Comma | Kind::RightBrace) {
                 return Err(self.fail(self.span_from(first.start), INVALID_DESTRUCTURING));

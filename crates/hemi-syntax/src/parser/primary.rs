@@ -103,7 +103,9 @@ impl<'a> Parser<'a, '_> {
     pub(super) fn expect_word(&mut self, text: &str) -> Result<()> {
         match self.at_word(text) {
             true => self.identifier_name().map(drop),
-            false if self.at(Kind::Identifier) && self.name(self.token()) == text => Err(self.fail_here(ESCAPED_KEYWORD)),
+            false if self.at(Kind::Identifier) && self.name(self.token()) == text => {
+                Err(self.fail_here(ESCAPED_KEYWORD))
+            }
             false => Err(self.unexpected()),
         }
     }
@@ -127,7 +129,9 @@ impl<'a> Parser<'a, '_> {
         }
         self.expect(Kind::RightParen)?;
         self.last_parentheses = self.span_from(open);
-        if !self.at(Kind::Arrow) && self.unless_pattern.is_some_and(|(token, message)| token.start > open && message.is_none()) {
+        if !self.at(Kind::Arrow)
+            && self.unless_pattern.is_some_and(|(token, message)| token.start > open && message.is_none())
+        {
             self.check_no_pattern_error()?;
         }
         Ok(expr)

@@ -62,7 +62,9 @@ impl<'a> Parser<'a, '_> {
             Kind::Function => Err(self.misplaced_function()),
             Kind::Async if self.at_async_function() => match allow_declaration {
                 true => self.function_declaration(None),
-                false => Err(self.fail_here("Async functions can only be declared at the top level or inside a block.")),
+                false => {
+                    Err(self.fail_here("Async functions can only be declared at the top level or inside a block."))
+                }
             },
             Kind::Class if allow_declaration => self.class_declaration(None),
             Kind::Class => Err(self.unexpected()),
@@ -280,7 +282,8 @@ impl<'a> Parser<'a, '_> {
                 false => Some(self.expect(Kind::Case).and_then(|()| self.expression(true))?),
             };
             self.expect(Kind::Colon)?;
-            let statements = self.in_context(self.context | Context::BREAK, |parser| parser.statements(parser.list()))?;
+            let statements =
+                self.in_context(self.context | Context::BREAK, |parser| parser.statements(parser.list()))?;
             self.push(&mut cases, Case { test, statements });
         }
         self.scopes.close();

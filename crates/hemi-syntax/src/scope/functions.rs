@@ -62,7 +62,10 @@ impl Tracker {
         for var in self.take_block_functions() {
             let reference = &self.references[var.index()];
             let (_, other) = self.visible(reference.atom);
-            if other.scope != self.current || reference.scope == self.current || other.kind == BindingKind::CatchParameter {
+            if other.scope != self.current
+                || reference.scope == self.current
+                || other.kind == BindingKind::CatchParameter
+            {
                 self.block_functions.push(var);
             }
         }

@@ -75,7 +75,12 @@ impl Scopes {
         self.layouts.push((scope, link));
     }
 
-    fn assign_slots(&mut self, scope: &mut Scope, mut captured: Vec<BindingId>, is_exposed: bool) -> HashMap<Atom, Entry> {
+    fn assign_slots(
+        &mut self,
+        scope: &mut Scope,
+        mut captured: Vec<BindingId>,
+        is_exposed: bool,
+    ) -> HashMap<Atom, Entry> {
         let mut names = HashMap::with_capacity_and_hasher(captured.len(), Default::default());
         captured.reverse();
         captured.sort_by_key(|id| self.tracker.bindings[id.index()].kind != BindingKind::Var);
@@ -111,7 +116,8 @@ impl Scopes {
         if root.kind != ScopeKind::SloppyEval {
             return Ok(());
         }
-        let variable_object = |scope: &HeapScope| scope.object.filter(|object| !object.is_with).map(|object| object.slot);
+        let variable_object =
+            |scope: &HeapScope| scope.object.filter(|object| !object.is_with).map(|object| object.slot);
         self.variable_object = outer.scopes().find_map(|(scope, _)| variable_object(scope));
         let var_level = self.variable_object.map_or(0, |slot| slot.level);
         for id in chain(&self.tracker.bindings, root.bindings) {
@@ -165,7 +171,10 @@ impl Scopes {
                 && name.0.starts_with(b"#")
             {
                 let span = Span { start: reference.position, end: reference.position + 1 };
-                return Err(ParseError::syntax(format!("Private field '{name}' must be declared in an enclosing class"), span));
+                return Err(ParseError::syntax(
+                    format!("Private field '{name}' must be declared in an enclosing class"),
+                    span,
+                ));
             } else {
                 binding.usage = Usage::ASSIGNED;
                 self.places.push(Place::Global);

@@ -498,9 +498,15 @@ impl Tracker {
         let (scope, (_, other)) = (self.scope(), self.visible(atom));
         let hides_parameter = || {
             let parent = self.scopes[scope.parent.index()].kind;
-            matches!((parent, scope.kind), (ScopeKind::Catch, ScopeKind::Block) | (ScopeKind::Parameters, ScopeKind::Body))
+            matches!(
+                (parent, scope.kind),
+                (ScopeKind::Catch, ScopeKind::Block) | (ScopeKind::Parameters, ScopeKind::Body)
+            )
         };
-        if other.scope == self.current || other.last_var_at > scope.start || other.scope == scope.parent && hides_parameter() {
+        if other.scope == self.current
+            || other.last_var_at > scope.start
+            || other.scope == scope.parent && hides_parameter()
+        {
             return Err(Conflict);
         }
         Ok(self.add_visible(atom, kind))

@@ -27,14 +27,16 @@ function map(callback, thisArg = undefined) {
 // https://tc39.es/ecma262/#sec-array.prototype.filter
 function filter(callback, thisArg = undefined) {
   const array = $receiver(this, "filter"), length = $lengthFor(array, callback);
-  const result = $speciesCreate(array, 0);
-  for (let i = 0, count = 0; i < length; i++) {
-    if (i in array) {
-      const value = array[i];
-      if ($call(callback, thisArg, value, i, array)) $define(result, count++, value);
-    }
+  const zeros = $zerosLike(array, length), result = zeros ?? $speciesCreate(array, 0);
+  let count = 0;
+  for (let i = 0; i < length; i++) {
+    if (!(i in array)) continue;
+    const value = array[i];
+    if (!$call(callback, thisArg, value, i, array)) continue;
+    if (zeros === undefined) $define(result, count++, value);
+    else zeros[count++] = value;
   }
-  return result;
+  return zeros === undefined || count === length ? result : $prefix(zeros, count);
 }
 
 // https://tc39.es/ecma262/#sec-array.prototype.flatmap

@@ -13,6 +13,7 @@ pub(super) static CALLBACKS: ScriptLibrary = ScriptLibrary::new(
         method("$receiver", 2, receiver),
         method("$lengthFor", 2, length_for),
         method("$zerosLike", 2, zeros_like),
+        method("$prefix", 2, prefix),
         method("$speciesCreate", 2, |vm, args| {
             let len = args.get(1).to_length(vm)?;
             species_create(vm, args.get(0).assume(), len).map(Value::from)
@@ -29,6 +30,8 @@ pub(crate) const THROW_EMPTY_REDUCE: Property =
     method("$throwEmptyReduce", 0, |vm, _| Err(vm.type_error("Reduce of empty array with no initial value")));
 
 pub(crate) const CHECK_CALLABLE: Property = method("$checkCallable", 1, |vm, args| args.get(0).to_callable(vm));
+
+pub(super) const TO_OBJECT: Property = method("$toObject", 1, |vm, args| args.get(0).to_object(vm).map(Value::from));
 
 pub(super) const LENGTH_OF: Property = method("$lengthOf", 1, length_of);
 
@@ -57,13 +60,25 @@ fn length_for(vm: &mut Vm, args: Args) -> JsResult<Value> {
     args.get(1).to_callable(vm).map(|_| len)
 }
 
-/// An array of as many zeros as a dense array has elements, if its species is plain. Assigning to an element that
-/// exists cannot reach a setter on a prototype, so it is as good as defining it.
+/// As many [`zeros`] as a dense array has elements, if its species is plain.
 fn zeros_like(vm: &mut Vm, args: Args) -> JsResult<Value> {
     let (source, len) = (args.get(0).assume(), args.get(1).to_length(vm)?);
     if readable(vm, source, len).is_none() || !has_plain_species(vm, source) {
         return Ok(Value::UNDEFINED);
     }
+    zeros(vm, len)
+}
+
+/// An array to fill by assignment. That cannot reach a setter on a prototype for an element that exists, so it is as
+/// good as defining it.
+pub(super) fn zeros(vm: &mut Vm, len: u64) -> JsResult<Value> {
     vm.reserve_values(len)?;
     Ok(Array::from_fn(vm, len as u32, |_, _| Value::int(0)).into())
+}
+
+/// The first so many elements of a dense array, without the room that the others took.
+fn prefix(vm: &mut Vm, args: Args) -> JsResult<Value> {
+    let (array, len): (Array, _) = (args.get(0).assume(), args.get(1).to_uint32(vm)?);
+    vm.reserve_values(len.into())?;
+    Ok(Array::from_elements(vm, array.elements(vm), 0, len).into())
 }

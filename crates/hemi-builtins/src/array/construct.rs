@@ -1,6 +1,6 @@
 //! <https://tc39.es/ecma262/#sec-properties-of-the-array-constructor>
 
-use super::callbacks::{CHECK_CALLABLE, DEFINE, LENGTH_OF};
+use super::callbacks::{CHECK_CALLABLE, DEFINE, LENGTH_OF, TO_OBJECT};
 use super::operations::{array_create, define};
 use hemi_vm::spec::{ScriptLibrary, method, symbol_constant};
 use hemi_vm::{Args, Array, Class, IteratorRecord, JsResult, Kind, Known, Object, Value, Vm, atom, symbol};
@@ -14,7 +14,7 @@ pub(super) static FROM_ASYNC: ScriptLibrary = ScriptLibrary::new(
         LENGTH_OF,
         symbol_constant("$asyncIterator", symbol::ASYNC_ITERATOR),
         symbol_constant("$iterator", symbol::ITERATOR),
-        method("$toObject", 1, |vm, args| args.get(0).to_object(vm).map(Value::from)),
+        TO_OBJECT,
         method("$create", 2, |vm, args| {
             let len = args.get(1).as_number().map(|len| len as u64);
             create(vm, args.get(0), len).map(Value::from)

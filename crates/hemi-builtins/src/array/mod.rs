@@ -18,6 +18,7 @@ pub use iterator::{ARRAY_ITERATOR_PROTOTYPE, values_from};
 pub(crate) use join::{join_elements, localize_elements};
 pub(crate) use sort::{COMPARATOR, SORT};
 
+use crate::iterator::return_this;
 use callbacks::CALLBACKS;
 use hemi_vm::spec::{ObjectSpec, Property, computed, getter, known, method, script};
 use hemi_vm::{Attributes, Builtin, Intrinsic, Known, Value};
@@ -30,7 +31,7 @@ pub static ARRAY: ObjectSpec = ObjectSpec::constructor(
         method("from", 1, construct::from),
         script("fromAsync", &construct::FROM_ASYNC),
         method("of", 0, construct::of),
-        getter("@@species", |_, args| Ok(args.this())),
+        getter("@@species", return_this),
     ],
 );
 

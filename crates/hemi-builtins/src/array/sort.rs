@@ -1,6 +1,6 @@
 //! What the sorting methods in `sort.js` import. They sort a private copy, so a comparator cannot disturb them.
 
-use super::callbacks::LENGTH_OF;
+use super::callbacks::{LENGTH_OF, TO_OBJECT, zeros};
 use super::operations::{check_array_length, get_if_present, readable, set_or_delete, writable};
 use hemi_base::number::NumberBuffer;
 use hemi_vm::spec::{Property, ScriptLibrary, method};
@@ -12,11 +12,11 @@ pub(crate) static SORT: ScriptLibrary = ScriptLibrary::new(
     include_str!("sort.js"),
     &[
         LENGTH_OF,
-        method("$toObject", 1, |vm, args| args.get(0).to_object(vm).map(Value::from)),
+        TO_OBJECT,
         COMPARATOR,
         method("$listItems", 3, list_items),
         method("$writeBack", 3, write_back),
-        method("$scratch", 1, scratch),
+        method("$scratch", 1, |vm, args| args.get(0).to_length(vm).and_then(|len| zeros(vm, len))),
     ],
 );
 
@@ -83,11 +83,4 @@ fn write_back(vm: &mut Vm, args: Args) -> JsResult<Value> {
         })?,
     }
     Ok(Value::UNDEFINED)
-}
-
-/// An array of zeros. With no holes, stores to it cannot reach a setter on a prototype.
-fn scratch(vm: &mut Vm, args: Args) -> JsResult<Value> {
-    let len = args.get(0).to_length(vm)?;
-    vm.reserve_values(len)?;
-    Ok(Array::from_fn(vm, len as u32, |_, _| Value::int(0)).into())
 }

@@ -1,13 +1,14 @@
 //! <https://tc39.es/ecma262/#sec-map-objects> and <https://tc39.es/ecma262/#sec-weakmap-objects>
 
 use super::{Collection, Map, WeakMap, clear, delete, for_each, has, iterator, size};
+use crate::iterator::return_this;
 use hemi_vm::spec::{ObjectSpec, alias, getter, known, method, to_string_tag};
 use hemi_vm::{Args, Array, Builtin, HashedKey, Intrinsic, IteratorRecord, JsResult, Known, Table, Value, Vm, atom};
 
 pub static MAP: ObjectSpec = ObjectSpec::constructor(
     Builtin::new("Map", 0, construct::<Map>),
     Known::MapPrototype,
-    &[method("groupBy", 2, group_by), getter("@@species", |_, args| Ok(args.this()))],
+    &[method("groupBy", 2, group_by), getter("@@species", return_this)],
 );
 
 pub static MAP_PROTOTYPE: ObjectSpec = ObjectSpec::object(&[

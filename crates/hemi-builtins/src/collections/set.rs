@@ -1,13 +1,14 @@
 //! <https://tc39.es/ecma262/#sec-set-objects> and <https://tc39.es/ecma262/#sec-weakset-objects>
 
 use super::{Collection, Set, WeakSet, clear, delete, for_each, has, iterator, size};
+use crate::iterator::return_this;
 use hemi_vm::spec::{ObjectSpec, alias, getter, known, method, to_string_tag};
 use hemi_vm::{Args, Builtin, Intrinsic, IteratorRecord, JsResult, Known, Table, TableCursor, Value, Vm, atom};
 
 pub static SET: ObjectSpec = ObjectSpec::constructor(
     Builtin::new("Set", 0, construct::<Set>),
     Known::SetPrototype,
-    &[getter("@@species", |_, args| Ok(args.this()))],
+    &[getter("@@species", return_this)],
 );
 
 pub static SET_PROTOTYPE: ObjectSpec = ObjectSpec::object(&[

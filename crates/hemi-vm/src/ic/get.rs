@@ -201,6 +201,8 @@ fn make_handler(vm: &mut Vm, base: Value, name: Name, has_site: bool) -> Option<
         },
         None => {
             let prototype = vm.known(Wrapper::prototype_for(base)?);
+            // No shape names it until a primitive has been wrapped.
+            prototype.become_prototype(vm);
             inherited_handler(vm, Some(prototype), name, has_site)?
         }
     };

@@ -64,6 +64,8 @@ pub trait MacroAssembler: Default {
         mask: impl Into<Operand>,
         to: impl Into<Target>,
     );
+    /// `to` = `from` if the 32 bits of `a` compare with `b` as `cond`, with no branch.
+    fn select(&mut self, cond: Cond, a: Reg, b: impl Into<Operand>, to: Reg, from: Reg);
     fn jump(&mut self, to: impl Into<Target>);
     fn jump_indirect(&mut self, to: impl Into<Operand>);
     /// Jumps to `targets[index]`, which must exist. Overwrites `index`.

@@ -418,6 +418,18 @@ impl MacroAssembler for X64 {
         self.branch_again(cond, to);
     }
 
+    fn select(&mut self, cond: Cond, a: Reg, b: impl Into<Operand>, to: Reg, from: Reg) {
+        self.compare(W32, a.into(), b.into());
+        // `cmovcc to, from`
+        let (to, from) = (to as u8, from as u8);
+        self.buffer.ops.extend([
+            0x48 | (to >> 3) << 2 | from >> 3,
+            0x0F,
+            0x40 | cond as u8,
+            0xC0 | (to & 7) << 3 | from & 7,
+        ]);
+    }
+
     fn jump(&mut self, to: impl Into<Target>) {
         let to = self.buffer.shortened(to.into());
         self.buffer.ops.push(if let Target::Near(_) = to { 0xEB } else { 0xE9 });

@@ -106,10 +106,7 @@ impl<'a> Text<'a> {
         }
         let mut bytes = Vec::with_capacity(self.len());
         for point in self.code_points() {
-            match char::from_u32(point) {
-                Some(c) => bytes.extend_from_slice(c.encode_utf8(&mut [0; 4]).as_bytes()),
-                None => bytes.extend([0xED, 0x80 | (point >> 6 & 0x3F) as u8, 0x80 | (point & 0x3F) as u8]),
-            }
+            bytes.extend_from_slice(encode_wtf8(point, &mut [0; 4]));
         }
         bytes
     }
@@ -276,6 +273,18 @@ impl fmt::Write for TextBuf {
     fn write_str(&mut self, text: &str) -> fmt::Result {
         self.push_str(text);
         Ok(())
+    }
+}
+
+/// The WTF-8 of one code point, in `buffer`.
+#[inline]
+pub fn encode_wtf8(point: u32, buffer: &mut [u8; 4]) -> &[u8] {
+    match char::from_u32(point) {
+        Some(c) => c.encode_utf8(buffer).as_bytes(),
+        None => {
+            *buffer = [0xED, 0x80 | (point >> 6 & 0x3F) as u8, 0x80 | (point & 0x3F) as u8, 0];
+            &buffer[..3]
+        }
     }
 }
 

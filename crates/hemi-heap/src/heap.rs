@@ -8,8 +8,9 @@ use std::mem::offset_of;
 
 /// Larger cells get blocks of their own, unless [`Heap::try_bump`] happens to have room for them.
 pub const MAX_SMALL_CELL: u32 = BLOCK_SIZE / 2;
-/// The rest of the cage is the reserve that evacuation and infallible allocations draw on.
-const MAX_LIMIT: usize = 3 << 30;
+/// The rest of the cage is the reserve that evacuation and infallible allocations draw on. It has room for the
+/// largest of those: flattening the longest string takes 1 GB.
+const MAX_LIMIT: usize = 2560 << 20;
 const MIN_MAJOR_THRESHOLD: usize = 32 << 20;
 /// Under stress, one collection in this many is a major one.
 const STRESS_MAJOR_PERIOD: u64 = 16;

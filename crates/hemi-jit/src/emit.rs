@@ -80,6 +80,14 @@ pub trait Emit: MacroAssembler {
         self.lea(W64, to, TAG.indexed(int, 0, 0));
     }
 
+    /// Boxes in place, with no branch: the top bit of a hash is as likely set as not.
+    fn box_uint32(&mut self, value: Reg) {
+        self.int_to_float(W64, FloatReg::F0, value);
+        self.box_double(SCRATCH, FloatReg::F0);
+        self.box_int(value, value);
+        self.select(Cond::Less, value, 0, value, SCRATCH);
+    }
+
     fn box_double(&mut self, to: Reg, from: FloatReg) {
         self.float_to_bits(W64, to, from);
         self.alu(Alu::Sub, W64, to, TAG);

@@ -5,7 +5,8 @@ use std::process::Command;
 
 fn scripts_in(folder: &Path) -> Vec<PathBuf> {
     let paths = |folder: &Path| folder.read_dir().unwrap().map(|entry| entry.unwrap().path()).collect::<Vec<_>>();
-    let mut scripts: Vec<_> = paths(folder).iter().filter(|path| path.is_dir()).flat_map(|topic| paths(topic)).collect();
+    let mut scripts: Vec<_> =
+        paths(folder).iter().filter(|path| path.is_dir()).flat_map(|topic| paths(topic)).collect();
     scripts.sort();
     scripts
 }
@@ -18,8 +19,10 @@ fn run_all(flags: &[&str], include_limits: bool) {
     assert!(!scripts.is_empty());
     let failure = |script: &PathBuf| {
         let mut shell = Command::new(env!("CARGO_BIN_EXE_hemi-shell"));
-        let output = shell.args(flags).arg(root.join("harness.js")).arg(script).args(["-e", "finish()"]).output().unwrap();
-        let report = || format!("{} ({})\n{}", script.display(), output.status, String::from_utf8_lossy(&output.stderr));
+        let output =
+            shell.args(flags).arg(root.join("harness.js")).arg(script).args(["-e", "finish()"]).output().unwrap();
+        let report =
+            || format!("{} ({})\n{}", script.display(), output.status, String::from_utf8_lossy(&output.stderr));
         (!output.status.success()).then(report)
     };
     let failures: Vec<String> = scripts.iter().filter_map(failure).collect();

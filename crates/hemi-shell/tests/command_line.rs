@@ -21,7 +21,8 @@ fn shell(test: &str, files: &[(&str, &[u8])], arguments: &[&str]) -> Outcome {
 
 #[test]
 fn scripts_share_a_global_and_jobs_run_between_them() {
-    let files: [(_, &[u8]); _] = [("a.js", b"let n = 1; Promise.resolve().then(() => n++)"), ("b.js", b"print(n, 'x')")];
+    let files: [(_, &[u8]); _] =
+        [("a.js", b"let n = 1; Promise.resolve().then(() => n++)"), ("b.js", b"print(n, 'x')")];
     let outcome = shell("order", &files, &["a.js", "b.js", "-e", "console.log(n * 2, Symbol('s'))"]);
     assert_eq!((outcome.status, outcome.stdout.as_str()), (Some(0), "2 x\n4 Symbol(s)\n"));
 }
@@ -30,7 +31,8 @@ fn scripts_share_a_global_and_jobs_run_between_them() {
 fn host_functions() {
     let code = "load('lib.js'); print(twice(read('data.txt')), performance.now() >= 0);
         try { read('none.txt') } catch (e) { print(e.message.startsWith('cannot read none.txt')) } quit(7); print('no')";
-    let outcome = shell("host", &[("lib.js", b"function twice(s) { return s + s }"), ("data.txt", b"ab")], &["-e", code]);
+    let outcome =
+        shell("host", &[("lib.js", b"function twice(s) { return s + s }"), ("data.txt", b"ab")], &["-e", code]);
     assert_eq!((outcome.status, outcome.stdout.as_str()), (Some(7), "abab true\ntrue\n"));
 }
 
@@ -61,8 +63,12 @@ fn other_failures_exit_with_one() {
 
 #[test]
 fn bad_usage_is_named_and_nothing_runs() {
-    let cases: [(&[&str], _); _] =
-        [(&["ok.js", "missing.js"], "missing.js"), (&["--turbo", "ok.js"], "--turbo"), (&["--gc-stress=0", "ok.js"], "--gc-stress"), (&[], "FILE")];
+    let cases: [(&[&str], _); _] = [
+        (&["ok.js", "missing.js"], "missing.js"),
+        (&["--turbo", "ok.js"], "--turbo"),
+        (&["--gc-stress=0", "ok.js"], "--gc-stress"),
+        (&[], "FILE"),
+    ];
     for (arguments, named) in cases {
         let outcome = shell("usage", &[("ok.js", b"print(1)")], arguments);
         assert_eq!((outcome.status, outcome.stdout.as_str()), (Some(2), ""));
@@ -86,7 +92,11 @@ fn files_as_editors_save_them() {
 
 #[test]
 fn bytecode_is_printed_only_for_functions_that_run() {
-    let outcome = shell("bytecode", &[], &["--print-bytecode", "-e", "function used(a) { return a + 1 } function idle(a) { return a * 2 } used(1)"]);
+    let outcome = shell(
+        "bytecode",
+        &[],
+        &["--print-bytecode", "-e", "function used(a) { return a + 1 } function idle(a) { return a * 2 } used(1)"],
+    );
     assert!(outcome.stdout.contains("AddSmi 1") && !outcome.stdout.contains("MulSmi"), "{}", outcome.stdout);
 }
 

@@ -7,6 +7,7 @@ use crate::ast::Str;
 use foldhash::fast::RandomState;
 use hashbrown::HashTable;
 use std::hash::{BuildHasher, Hasher};
+use std::ops::Range;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) struct Atom(pub u32);
@@ -49,10 +50,42 @@ impl Atom {
     }
 }
 
+/// A name, with its first bytes in a form that compares and hashes without a loop. Most names have no others.
+#[derive(Clone, Copy)]
+pub(crate) struct Key<'a> {
+    name: Str<'a>,
+    /// Padded with zeros, which no name contains.
+    head: [u64; 2],
+}
+
+const HEAD_LEN: usize = 16;
+
+impl<'a> Key<'a> {
+    pub fn new(name: Str<'a>) -> Key<'a> {
+        Key::with_chunk(name, std::array::from_fn(|index| name.0.get(index).copied().unwrap_or(0)))
+    }
+
+    /// `chunk` starts as `name` does.
+    #[inline(always)]
+    pub fn with_chunk(name: Str<'a>, chunk: [u8; HEAD_LEN]) -> Key<'a> {
+        let head = u128::from_le_bytes(chunk) & (u128::MAX >> (8 * (HEAD_LEN - name.0.len().clamp(1, HEAD_LEN))));
+        Key { name, head: [head as u64, (head >> 64) as u64] }
+    }
+
+    #[inline(always)]
+    fn hash(self, state: &RandomState) -> u64 {
+        let mut hasher = state.build_hasher();
+        hasher.write_u128(u128::from(self.head[0]) | u128::from(self.head[1]) << 64);
+        if self.name.0.len() > HEAD_LEN {
+            hasher.write(&self.name.0[HEAD_LEN..]);
+        }
+        hasher.finish()
+    }
+}
+
 #[derive(Clone, Copy, Debug)]
 struct Entry {
-    start: u32,
-    len: u32,
+    head: [u64; 2],
     atom: Atom,
 }
 
@@ -60,53 +93,63 @@ struct Entry {
 pub(crate) struct Atoms {
     hasher: RandomState,
     table: HashTable<Entry>,
-    /// In the order of their atoms.
-    entries: Vec<Entry>,
+    names: Names,
+}
+
+/// The text of each atom.
+#[derive(Clone, Debug, Default)]
+struct Names {
+    ranges: Vec<Range<u32>>,
     text: Vec<u8>,
+}
+
+impl Names {
+    #[inline]
+    fn get(&self, atom: Atom) -> Str<'_> {
+        Str(match atom.index().checked_sub(FIXED.len()).map(|index| &self.ranges[index]) {
+            Some(range) => &self.text[range.start as usize..range.end as usize],
+            None => FIXED[atom.index()].as_bytes(),
+        })
+    }
 }
 
 impl Atoms {
     pub fn len(&self) -> usize {
-        FIXED.len() + self.entries.len()
+        FIXED.len() + self.names.ranges.len()
     }
 
     pub fn name(&self, atom: Atom) -> Str<'_> {
-        Str(match atom.index().checked_sub(FIXED.len()) {
-            Some(index) => self.entries[index].text(&self.text),
-            None => FIXED[atom.index()].as_bytes(),
-        })
+        self.names.get(atom)
     }
 
     #[inline(always)]
-    pub fn find(&self, name: Str) -> Option<Atom> {
-        self.table.find(hash(&self.hasher, name.0), |entry| entry.text(&self.text) == name.0).map(|entry| entry.atom)
+    pub fn find(&self, key: Key) -> Option<Atom> {
+        let mut candidates = self.table.iter_hash(key.hash(&self.hasher));
+        let is_whole = key.name.0.len() < HEAD_LEN;
+        loop {
+            let entry = candidates.next()?;
+            if entry.head == key.head && (is_whole || self.name(entry.atom) == key.name) {
+                return Some(entry.atom);
+            }
+        }
     }
 
     /// Adds a name that [`Atoms::find`] does not find.
-    pub fn add(&mut self, name: Str) -> Atom {
-        let entry = Entry { start: self.text.len() as u32, len: name.0.len() as u32, atom: Atom(self.len() as u32) };
-        self.text.extend_from_slice(name.0);
-        self.entries.push(entry);
-        self.table.insert_unique(hash(&self.hasher, name.0), entry, |entry| hash(&self.hasher, entry.text(&self.text)));
-        entry.atom
+    pub fn add(&mut self, key: Key) -> Atom {
+        let (atom, start) = (Atom(self.len() as u32), self.names.text.len() as u32);
+        self.names.text.extend_from_slice(key.name.0);
+        self.names.ranges.push(start..self.names.text.len() as u32);
+        let rehash = |entry: &Entry| Key { name: self.names.get(entry.atom), head: entry.head }.hash(&self.hasher);
+        self.table.insert_unique(key.hash(&self.hasher), Entry { head: key.head, atom }, rehash);
+        atom
     }
 
     /// This table's atom for one of `other`'s.
+    #[inline]
     pub fn translate(&self, atom: Atom, other: &Atoms) -> Option<Atom> {
-        if std::ptr::eq(self, other) || atom.index() < FIXED.len() { Some(atom) } else { self.find(other.name(atom)) }
+        if std::ptr::eq(self, other) || atom.index() < FIXED.len() {
+            return Some(atom);
+        }
+        self.find(Key::new(other.name(atom)))
     }
-}
-
-impl Entry {
-    #[inline(always)]
-    fn text<'t>(&self, all: &'t [u8]) -> &'t [u8] {
-        &all[self.start as usize..][..self.len as usize]
-    }
-}
-
-#[inline(always)]
-fn hash(state: &RandomState, name: &[u8]) -> u64 {
-    let mut hasher = state.build_hasher();
-    hasher.write(name);
-    hasher.finish()
 }

@@ -64,7 +64,7 @@ impl<'a> Lexer<'a> {
 
     /// Sixteen bytes, with zeros past the end.
     #[inline(always)]
-    fn chunk(&self, at: usize) -> [u8; 16] {
+    pub fn chunk(&self, at: usize) -> [u8; 16] {
         #[cold]
         #[inline(never)]
         fn padded(bytes: &[u8], at: usize) -> [u8; 16] {

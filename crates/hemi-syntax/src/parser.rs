@@ -22,7 +22,7 @@ mod program;
 mod statements;
 
 use crate::ast::{Expr, ExprKind, Identifier, Stmt, StmtKind, Str};
-use crate::atoms::Atom;
+use crate::atoms::{Atom, Key};
 use crate::context::Context;
 use crate::lexer::{Kind, Lexer, Token, literal};
 use crate::saved::Saved;
@@ -85,6 +85,8 @@ pub(crate) struct Parser<'a, 'g> {
     pattern_expressions: u32,
     /// Of the current function.
     labels: Vec<statements::Label>,
+    /// For decoding escapes.
+    scratch: Vec<u8>,
 }
 
 /// A place to go back to.
@@ -135,6 +137,7 @@ impl<'a, 'g> Parser<'a, 'g> {
             eager_at: NOWHERE,
             pattern_expressions: 0,
             labels: Vec::new(),
+            scratch: Vec::new(),
         }
     }
 
@@ -224,21 +227,33 @@ impl<'a, 'g> Parser<'a, 'g> {
         Str(self.arena.alloc_slice_copy(&literal::decode_word(self.text(token))))
     }
 
+    /// The atom of a word or private name.
     #[inline(always)]
-    fn atom(&mut self, kind: Kind, name: Str) -> Atom {
-        match kind {
+    fn atom(&mut self, token: Token) -> Atom {
+        match token.kind {
             Kind::Arguments => Atom::ARGUMENTS,
             Kind::Eval => Atom::EVAL,
-            _ => self.intern(name),
+            _ if token.is_irregular => self.intern(self.decoded_name(token)),
+            _ => self.intern_source(token.start as usize, token.end as usize),
         }
     }
 
+    #[inline(never)]
+    fn intern_source(&mut self, start: usize, end: usize) -> Atom {
+        let name = Str(&self.lexer.bytes[start..end]);
+        self.saved.atoms.find(Key::with_chunk(name, self.lexer.chunk(start))).unwrap_or_else(|| self.add_atom(name))
+    }
+
+    #[cold]
     fn intern(&mut self, name: Str) -> Atom {
-        self.saved.atoms.find(name).unwrap_or_else(|| {
-            let atom = self.saved.to_mut().atoms.add(name);
-            self.scopes.reserve_atoms(atom.index() + 1);
-            atom
-        })
+        self.saved.atoms.find(Key::new(name)).unwrap_or_else(|| self.add_atom(name))
+    }
+
+    #[cold]
+    fn add_atom(&mut self, name: Str) -> Atom {
+        let atom = self.saved.to_mut().atoms.add(Key::new(name));
+        self.scopes.reserve_atoms(atom.index() + 1);
+        atom
     }
 
     #[inline(always)]

@@ -121,7 +121,8 @@ fn assignments_in_lazy_functions_count() {
 
 #[test]
 fn deep_nesting_stops_at_the_guard() {
-    for opener in ["(", "[", "{", "!", "a=>", "a=", "a**", "new ", "`${", "if(a)", "class a extends ", "function f(){"] {
+    for opener in ["(", "[", "{", "!", "a=>", "a=", "a**", "new ", "`${", "if(a)", "class a extends ", "function f(){"]
+    {
         assert_eq!(check(&opener.repeat(100_000), Goal::Script), Err(Halt::StackOverflow.into()), "{opener}");
     }
 }

@@ -1,5 +1,5 @@
-//! A function's feedback vector: its inline caches, followed by its constants as values. One register reaches both,
-//! so machine code needs to embed neither.
+//! A function's feedback vector: its inline caches, its constants as values, and what its other instructions have seen.
+//! One register reaches it all, so machine code needs to embed none of it.
 
 use crate::cell::{Field, cell};
 use crate::function::Template;
@@ -20,11 +20,15 @@ cell! {
         CONSTANTS = 16 => constants, set_constants: u32;
         /// The realm's shape for new arrays, which the realm keeps alive.
         ARRAY_SHAPE = 20 => pub(crate) array_shape, set_array_shape: crate::Shape;
+        /// The byte offset of the observations, where the constants end.
+        OBSERVATIONS = 24 => observations, set_observations: u32;
     }
 }
 
+const OBSERVER_SIZE: u32 = 3;
+
 impl Feedback {
-    pub const SITES: u32 = 24;
+    pub const SITES: u32 = 32;
 
     pub const fn site_offset(site: SiteIdx) -> u32 {
         Feedback::SITES + site.0 * 8
@@ -48,6 +52,24 @@ impl Feedback {
     #[inline(always)]
     pub fn name(self, vm: &Vm, constant: ConstIdx) -> Name {
         self.constant(vm, constant).assume()
+    }
+
+    /// The byte for the instruction at `offset`. Those that observe are at least this long, so each has its own.
+    #[inline(always)]
+    fn observation(self, vm: &Vm, offset: u32) -> u32 {
+        self.0 + self.observations(vm) + offset / OBSERVER_SIZE
+    }
+
+    /// Notes the base of the keyed access at `offset`.
+    #[inline(always)]
+    pub(crate) fn observe_base(self, vm: &Vm, offset: u32, base: Value, key: Value) {
+        let kind = if key.is_int() && !base.is_number() { vm.cage().kind(base.payload()) } else { Kind::Atom as u8 };
+        vm.cage().write(self.observation(vm, offset), kind);
+    }
+
+    /// The kind of the last base that the keyed access at `offset` indexed, or `Atom` if its key was no int32.
+    pub fn observed_base(self, vm: &Vm, offset: u32) -> Option<Kind> {
+        Some(Kind::from_byte(vm.cage().read(self.observation(vm, offset)))).filter(|&kind| kind != Kind::Filler)
     }
 
     pub(crate) fn set_constant(self, vm: &Vm, constant: ConstIdx, value: Value) {
@@ -107,9 +129,11 @@ impl Vm {
         {
             report(&listing);
         }
-        let size = Feedback::constant_offset(code, ConstIdx(code.constants.len() as u32));
+        let observations = Feedback::constant_offset(code, ConstIdx(code.constants.len() as u32));
+        let size = observations + (code.bytes.len() as u32).div_ceil(OBSERVER_SIZE).next_multiple_of(8);
         let feedback = Feedback(self.allocate_fixed(Kind::Feedback, size));
         feedback.set_constants(self, Feedback::constant_offset(code, ConstIdx(0)));
+        feedback.set_observations(self, observations);
         feedback.set_strict(self, function.is_strict);
         feedback.set_entry_index(self, index);
         feedback.set_frame_size(self, code.register_count * 8);

@@ -231,10 +231,12 @@ unsafe fn interpret(vm: &mut Vm, mut call: Call, mut entry: EntryRef) -> JsResul
                             ic::quick_set(vm, frame.get(object), feedback.site(site), acc, true)
                         }),
                         Opcode::GetKeyed => load!(GetKeyed { object } => {
+                            feedback.observe_base(vm, offset!(), frame.get(object), acc);
                             let found = frame.get(object).as_object().zip(acc.as_int());
                             found.and_then(|(object, index)| object.elements(vm).get(vm, index as u32).unless_hole())
                         }),
                         Opcode::SetKeyed => store!(SetKeyed { object, key } => {
+                            feedback.observe_base(vm, offset!(), frame.get(object), frame.get(key));
                             let found = frame.get(object).as_object().zip(frame.get(key).as_int());
                             found.is_some_and(|(object, index)| object.elements(vm).try_replace(vm, index as u32, acc))
                         }),

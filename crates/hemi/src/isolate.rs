@@ -17,7 +17,7 @@ pub enum Tier {
 #[derive(Clone, Debug)]
 pub struct CreateParams {
     pub platform: Arc<Platform>,
-    /// The most bytes that scripts may keep alive, up to 3 GB. A script that needs more ends with
+    /// The most bytes that scripts may keep alive, up to 2.5 GB. A script that needs more ends with
     /// [`Error::HeapLimit`](crate::Error::HeapLimit).
     pub heap_limit: usize,
     pub max_tier: Tier,

@@ -31,7 +31,10 @@ fn calls_go_both_ways_and_exceptions_pass_through() {
             });
             scope.global().set(scope, "twice", twice).unwrap();
             assert_eq!(eval(scope, "twice(s => s + '!', twice.name)").unwrap(), "twice!!");
-            assert_eq!(eval(scope, "const o = {}; try { twice(() => { throw o }) } catch (e) { e === o }").unwrap(), "true");
+            assert_eq!(
+                eval(scope, "const o = {}; try { twice(() => { throw o }) } catch (e) { e === o }").unwrap(),
+                "true"
+            );
             let Err(Error::Exception(exception)) = eval(scope, "\ntwice(1)") else { panic!("no exception") };
             assert_eq!(exception.summary, "TypeError: 1 is not a function");
             assert_eq!(exception.location.map(|at| (at.line, at.column)), Some((2, 1)));
@@ -62,7 +65,8 @@ fn contexts_have_their_own_builtins() {
     in_each_tier(CreateParams::default(), |isolate, first| {
         let second = Context::new(isolate);
         for (context, name) in [(first, "first"), (&second, "second")] {
-            let code = format!("const seen = ''['ow' + 'ner']; String.prototype.owner = '{name}'; [seen, ''['ow' + 'ner']]");
+            let code =
+                format!("const seen = ''['ow' + 'ner']; String.prototype.owner = '{name}'; [seen, ''['ow' + 'ner']]");
             assert_eq!(isolate.scope(context, |scope| eval(scope, &code)).unwrap(), format!(",{name}"));
         }
     });
@@ -92,7 +96,8 @@ fn termination_cannot_be_caught_and_leaves_the_isolate_usable() {
                 Ok(scope.undefined())
             });
             scope.global().set(scope, "stop", stop).unwrap();
-            let result = eval(scope, "var ran = false; try { stop(); for (;;); } catch { ran = true } finally { ran = true }");
+            let result =
+                eval(scope, "var ran = false; try { stop(); for (;;); } catch { ran = true } finally { ran = true }");
             assert!(matches!(result, Err(Error::Terminated)));
             assert_eq!(eval(scope, "ran").unwrap(), "false");
         });
@@ -105,6 +110,44 @@ fn the_heap_limit_ends_the_script() {
         for grow in ["list = { list }", "list = [list, 'x'.repeat(1e5).toUpperCase()]"] {
             let result = isolate.scope(context, |scope| eval(scope, &format!("{{ let list; for (;;) {grow} }}")));
             assert!(matches!(result, Err(Error::HeapLimit)), "{grow}: {result:?}");
+        }
+    });
+}
+
+#[test]
+fn builtins_that_grow_meet_the_heap_limit() {
+    for code in [
+        "for (const array = []; ;) array.push(0.5)",
+        "for (const array = []; ;) array.unshift(0.5)",
+        "for (const map = new Map(); ;) map.set(map.size, 0)",
+        "Array.prototype.fill.call({ length: 2 ** 53 - 1 }, 0)",
+        "Array.from({ length: 2 ** 32 - 1 })",
+        "Array(2 ** 28).join('separator')",
+        "JSON.stringify(Array(2 ** 28))",
+        "JSON.parse(`[${'{},'.repeat(5e5)}0]`)",
+    ] {
+        let mut isolate = Isolate::new(CreateParams { heap_limit: 8 << 20, ..CreateParams::default() }).unwrap();
+        let context = Context::new(&mut isolate);
+        let result = isolate.scope(&context, |scope| eval(scope, code));
+        assert!(matches!(result, Err(Error::HeapLimit)), "{code}: {result:?}");
+    }
+}
+
+#[test]
+fn builtins_that_spin_can_be_terminated() {
+    in_each_tier(CreateParams::default(), |isolate, context| {
+        for method in ["indexOf", "lastIndexOf", "includes", "join", "reverse", "shift", "sort", "flat", "copyWithin"] {
+            let argument = if method == "sort" { "undefined" } else { "''" };
+            let (code, handle) =
+                (format!("[].{method}.call({{ length: 2 ** 53 - 1 }}, {argument})"), isolate.termination_handle());
+            let result = std::thread::scope(|threads| {
+                threads.spawn(|| {
+                    std::thread::sleep(std::time::Duration::from_millis(5));
+                    handle.terminate();
+                });
+                isolate.scope(context, |scope| eval(scope, &code))
+            });
+            assert!(matches!(result, Err(Error::Terminated)), "{code}: {result:?}");
         }
     });
 }
@@ -125,7 +168,8 @@ fn a_panic_in_a_callback_poisons_only_its_isolate() {
 fn overflow_on_a_small_thread_is_a_range_error() {
     let run = || {
         in_each_tier(CreateParams::default(), |isolate, context| {
-            let code = "try { (function f() { [0].map(() => ({ get x() { return f() } }).x) })() } catch (e) { e.name }";
+            let code =
+                "try { (function f() { [0].map(() => ({ get x() { return f() } }).x) })() } catch (e) { e.name }";
             assert_eq!(isolate.scope(context, |scope| eval(scope, code)).unwrap(), "RangeError");
         });
     };

@@ -1,7 +1,8 @@
 //! Running an expression once, and turning its offsets into a result.
 
 use super::object::RegExp;
-use super::pattern::Pattern;
+use super::pattern::{OffsetBuffer, Pattern};
+use super::state::State;
 use crate::string::substitution::Match;
 use hemi_regexp::{Flags, UNSET};
 use hemi_vm::{Args, Array, Attributes, FlatString, Intrinsic, JsResult, Object, Value, Vm, atom};
@@ -105,8 +106,8 @@ impl RegExp {
         let (pattern, flags) = (self.pattern(vm), self.flags(vm));
         let is_stateful = flags.intersects(Flags::GLOBAL | Flags::STICKY);
         let start = if is_stateful { last_index } else { 0 };
-        let mut offsets = pattern.new_offsets(vm);
-        let offsets = offsets.as_mut_slice();
+        let mut buffer = OffsetBuffer::default();
+        let offsets = pattern.offsets_in(vm, &mut buffer);
         let is_found = start <= subject.len(vm).into()
             && pattern.find_quietly(vm, subject, start as u32, flags.contains(Flags::STICKY), offsets)?;
         if is_stateful {
@@ -115,7 +116,7 @@ impl RegExp {
         if !is_found {
             return Ok(None);
         }
-        super::state::State::current(vm).record_match(vm, pattern, subject, offsets[0]);
+        State::current(vm).record_match(vm, pattern, subject, offsets[0]);
         finish(vm, Captures { pattern, offsets }).map(Some)
     }
 

@@ -3,6 +3,7 @@
 //! Few scripts read them, so a match records only where it started, and each getter finds it again.
 
 use super::exec::Captures;
+use super::pattern::OffsetBuffer;
 use super::state::State;
 use crate::string::substitution::Match;
 use hemi_regexp::Flags;
@@ -20,7 +21,8 @@ fn this_state(vm: &mut Vm, args: Args) -> JsResult<State> {
 fn part(vm: &mut Vm, args: Args, pick: impl FnOnce(&mut Vm, FlatString, Captures) -> Value) -> JsResult<Value> {
     let mut part = Value::UNDEFINED;
     if let Some((pattern, subject, start)) = this_state(vm, args)?.last_match(vm) {
-        let (subject, offsets) = (subject.flatten(vm), &mut pattern.new_offsets(vm));
+        let mut buffer = OffsetBuffer::default();
+        let (subject, offsets) = (subject.flatten(vm), pattern.offsets_in(vm, &mut buffer));
         if pattern.find_quietly(vm, subject, start, pattern.flags(vm).contains(Flags::STICKY), offsets)? {
             part = pick(vm, subject, Captures { pattern, offsets });
         }

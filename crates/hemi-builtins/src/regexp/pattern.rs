@@ -6,13 +6,17 @@ use crate::string::code_point_len;
 use hemi_base::{Halt, TextBuf};
 use hemi_regexp::{Error, Flags, Regex, Scratch};
 use hemi_vm::{Cell, FlatString, HostId, JsResult, JsString, Name, PropertyKey, Realm, Throw, Value, ValueArray, Vm};
-use smallvec::SmallVec;
 use std::cell::RefCell;
 use std::collections::HashMap;
 use std::sync::Arc;
 
-/// Where each group starts and ends.
-pub type Offsets = SmallVec<[u32; 32]>;
+/// Room for where each group starts and ends. Unlike a `SmallVec` it is set up in place: moving one that was just
+/// filled stalls the processor for about as long as a short match takes.
+#[derive(Default)]
+pub struct OffsetBuffer {
+    few: [u32; 32],
+    many: Vec<u32>,
+}
 
 thread_local!(static SCRATCH: RefCell<Scratch> = RefCell::default());
 
@@ -138,13 +142,18 @@ impl Pattern {
         }
     }
 
+    #[inline(always)]
+    pub fn offset_count(self, vm: &Vm) -> usize {
+        self.get(vm, Slot::CaptureCount).payload() as usize * 2
+    }
+
     /// Room for the result of [`Pattern::find`].
     #[inline(always)]
-    pub fn new_offsets(self, vm: &Vm) -> Offsets {
-        match self.get(vm, Slot::CaptureCount).payload() as usize * 2 {
-            len @ ..=32 => Offsets::from_buf_and_len([0; 32], len),
-            len => Offsets::from_elem(0, len),
-        }
+    pub fn offsets_in<'a>(self, vm: &Vm, buffer: &'a mut OffsetBuffer) -> &'a mut [u32] {
+        buffer.few.get_mut(..self.offset_count(vm)).unwrap_or_else(|| {
+            buffer.many.resize(self.offset_count(vm), 0);
+            &mut buffer.many
+        })
     }
 
     /// Looks for a match from `start`, which is within `subject`, and makes it the realm's last match.
@@ -180,8 +189,9 @@ impl Pattern {
         subject: FlatString,
         mut visit: impl FnMut(&mut Vm, &[u32]) -> JsResult<()>,
     ) -> JsResult<()> {
-        let (flags, mut offsets, mut start) = (self.flags(vm), self.new_offsets(vm), 0);
-        let offsets = offsets.as_mut_slice();
+        let (flags, mut start) = (self.flags(vm), 0);
+        let mut buffer = OffsetBuffer::default();
+        let offsets = self.offsets_in(vm, &mut buffer);
         while start <= subject.len(vm) && self.find(vm, subject, start, flags.contains(Flags::STICKY), offsets)? {
             vm.poll()?;
             visit(vm, offsets)?;

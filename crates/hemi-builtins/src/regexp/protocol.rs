@@ -2,7 +2,7 @@
 
 use super::exec::{regexp_exec, this_object};
 use super::object::RegExp;
-use super::pattern::advance;
+use super::pattern::{OffsetBuffer, advance};
 use super::{match_all, replace, split};
 use hemi_regexp::Flags;
 use hemi_vm::{Args, Array, FlatString, JsResult, JsString, Name, Object, Value, Vm, atom, symbol};
@@ -122,6 +122,7 @@ fn search(vm: &mut Vm, object: Object, string: Value, _: Value) -> JsResult<Valu
 /// `lastIndex` would be put back before any script could see it.
 fn search_unmodified(vm: &mut Vm, regexp: RegExp, subject: FlatString) -> JsResult<Value> {
     let (pattern, is_sticky) = (regexp.pattern(vm), regexp.flags(vm).contains(Flags::STICKY));
-    let mut offsets = pattern.new_offsets(vm);
-    Ok(if pattern.find(vm, subject, 0, is_sticky, &mut offsets)? { offsets[0].into() } else { Value::int(-1) })
+    let mut buffer = OffsetBuffer::default();
+    let offsets = pattern.offsets_in(vm, &mut buffer);
+    Ok(if pattern.find(vm, subject, 0, is_sticky, offsets)? { offsets[0].into() } else { Value::int(-1) })
 }

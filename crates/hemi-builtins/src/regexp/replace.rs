@@ -2,11 +2,12 @@
 
 use super::exec::{Captures, regexp_exec};
 use super::object::RegExp;
-use super::pattern::{Offsets, Pattern};
+use super::pattern::Pattern;
 use super::protocol::{Letters, matched_and_advance};
 use crate::string::substitution::{Match, Replacement, Rewrite};
 use hemi_regexp::Flags;
 use hemi_vm::{FlatString, JsResult, JsString, Object, Value, ValueVec, Vm, atom};
+use smallvec::SmallVec;
 use std::ops::Range;
 
 pub fn replace(vm: &mut Vm, object: Object, string: Value, replacement: Value) -> JsResult<Value> {
@@ -25,11 +26,13 @@ fn replace_unmodified(vm: &mut Vm, regexp: RegExp, subject: FlatString, with: Re
         return Ok(regexp.run(vm, subject, |vm, found| with.replace_once(vm, subject, &found))?.unwrap_or(*subject));
     }
     regexp.set_last_index(vm, 0)?;
-    let (pattern, mut rewrite) = (regexp.pattern(vm), Rewrite::new(subject, with));
+    let pattern = regexp.pattern(vm);
+    let mut rewrite = Rewrite::new(subject, with);
     if let Replacement::Function(_) = with {
         // The function runs after the whole search, and can tell from the legacy properties.
-        let stride = pattern.new_offsets(vm).len();
-        for offsets in all_offsets(vm, pattern, subject)?.chunks_exact(stride) {
+        let mut all = SmallVec::new();
+        collect_offsets(vm, pattern, subject, &mut all)?;
+        for offsets in all.chunks_exact(pattern.offset_count(vm)) {
             rewrite.replace(vm, &Captures { pattern, offsets })?;
         }
     } else {
@@ -38,16 +41,14 @@ fn replace_unmodified(vm: &mut Vm, regexp: RegExp, subject: FlatString, with: Re
     rewrite.finish(vm)
 }
 
-fn all_offsets(vm: &mut Vm, pattern: Pattern, subject: FlatString) -> JsResult<Offsets> {
-    let mut all = Offsets::new();
+fn collect_offsets(vm: &mut Vm, pattern: Pattern, subject: FlatString, all: &mut SmallVec<[u32; 64]>) -> JsResult<()> {
     pattern.for_each_match(vm, subject, |vm, offsets| {
         if all.len() + offsets.len() > all.capacity() {
             vm.reserve(size_of_val(all.as_slice()) * 2)?;
         }
         all.extend_from_slice(offsets);
         Ok(())
-    })?;
-    Ok(all)
+    })
 }
 
 fn replace_by_exec(vm: &mut Vm, object: Object, subject: FlatString, with: Replacement) -> JsResult<JsString> {

@@ -2,7 +2,7 @@
 
 use super::exec::{Captures, regexp_exec};
 use super::object::RegExp;
-use super::pattern::{Pattern, advance};
+use super::pattern::{OffsetBuffer, Pattern, advance};
 use super::protocol::Letters;
 use crate::string::substitution::Match;
 use hemi_vm::{Array, FlatString, JsResult, JsString, Known, Object, Value, Vm, atom};
@@ -66,8 +66,9 @@ impl Parts {
 
 /// Searching finds the same match as trying a sticky copy at each position in turn, and no script sees that copy.
 fn split_unmodified(vm: &mut Vm, pattern: Pattern, mut parts: Parts) -> JsResult<Array> {
-    let (subject, len, mut offsets) = (parts.subject, parts.subject.len(vm), pattern.new_offsets(vm));
-    let offsets = offsets.as_mut_slice();
+    let (subject, len) = (parts.subject, parts.subject.len(vm));
+    let mut buffer = OffsetBuffer::default();
+    let offsets = pattern.offsets_in(vm, &mut buffer);
     if len == 0 && parts.has_room(vm) && pattern.find(vm, subject, 0, false, offsets)? {
         return Ok(parts.array);
     }

@@ -12,7 +12,7 @@ use smallvec::SmallVec;
 const MAX_FALSE_STARTS: usize = 8;
 
 /// <https://tc39.es/ecma262/#sec-stringindexof>
-#[inline]
+#[inline(always)]
 pub fn first(haystack: Text, needle: Text, from: u32) -> Option<u32> {
     let rest = (from as usize <= haystack.len()).then(|| haystack.slice(from as usize..haystack.len()))?;
     in_text::<false>(rest, needle).map(|index| from + index as u32)
@@ -25,23 +25,29 @@ pub fn last(haystack: Text, needle: Text, from: u32) -> Option<u32> {
     in_text::<true>(haystack.slice(0..end), needle).map(|index| index as u32)
 }
 
-#[inline]
+#[inline(always)]
 fn in_text<const BACKWARD: bool>(haystack: Text, needle: Text) -> Option<usize> {
     match (haystack, needle) {
         _ if needle.len() > haystack.len() => None,
         _ if needle.is_empty() => Some(if BACKWARD { haystack.len() } else { 0 }),
         (Text::Latin1(haystack), Text::Latin1(&[byte])) => find_byte::<BACKWARD>(haystack, byte),
+        (Text::Utf16(haystack), Text::Latin1(&[byte])) => in_units::<_, BACKWARD>(haystack, &[byte.into()]),
         (Text::Latin1(haystack), Text::Latin1(needle)) => in_units::<_, BACKWARD>(haystack, needle),
         (Text::Utf16(haystack), Text::Utf16(needle)) => in_units::<_, BACKWARD>(haystack, needle),
-        (Text::Utf16(haystack), Text::Latin1(needle)) => {
-            let needle: SmallVec<[u16; 32]> = needle.iter().map(|&unit| unit.into()).collect();
-            in_units::<_, BACKWARD>(haystack, &needle)
-        }
-        (Text::Latin1(haystack), Text::Utf16(needle)) => {
-            let needle: Option<SmallVec<[u8; 64]>> = needle.iter().map(|&unit| u8::try_from(unit).ok()).collect();
-            in_units::<_, BACKWARD>(haystack, &needle?)
-        }
+        (Text::Utf16(haystack), Text::Latin1(needle)) => in_other_width::<_, _, BACKWARD>(haystack, needle),
+        (Text::Latin1(haystack), Text::Utf16(needle)) => in_other_width::<_, _, BACKWARD>(haystack, needle),
     }
+}
+
+#[inline(never)]
+fn in_other_width<U, N, const BACKWARD: bool>(haystack: &[U], needle: &[N]) -> Option<usize>
+where
+    U: Pod + Eq + TryFrom<N>,
+    N: Copy,
+{
+    let mut converted = SmallVec::<[U; 32]>::new();
+    converted.extend(needle.iter().map_while(|&unit| U::try_from(unit).ok()));
+    if converted.len() == needle.len() { in_units::<U, BACKWARD>(haystack, &converted) } else { None }
 }
 
 #[inline(always)]

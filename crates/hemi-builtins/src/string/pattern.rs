@@ -93,7 +93,8 @@ pub fn replace_occurrences(
     replacement: Replacement,
 ) -> JsResult<JsString> {
     let (string, needle) = (string.flatten(vm), needle.flatten(vm));
-    let (mut rewrite, mut from) = (Rewrite::new(string, replacement), 0);
+    let mut rewrite = Rewrite::new(string, replacement);
+    let mut from = 0;
     while let Some(start) = find::first(string.text(vm), needle.text(vm), from) {
         rewrite.replace(vm, &(start..start + needle.len(vm)))?;
         from = start + needle.len(vm).max(1);

@@ -45,7 +45,7 @@ impl Output {
         Ok(())
     }
 
-    fn finish(self, vm: &mut Vm) -> JsResult<JsString> {
+    fn finish(&self, vm: &mut Vm) -> JsResult<JsString> {
         JsString::new(vm, self.text.as_text())
     }
 }
@@ -163,7 +163,7 @@ impl Rewrite {
     }
 
     #[inline]
-    pub fn finish(mut self, vm: &mut Vm) -> JsResult<JsString> {
+    pub fn finish(&mut self, vm: &mut Vm) -> JsResult<JsString> {
         let len = self.subject.len(vm);
         if self.output.text.is_empty() {
             return Ok(self.subject.substring(vm, self.consumed.min(len)..len));

@@ -47,10 +47,11 @@ pub fn convert_case<const UPPER: bool>(vm: &mut Vm, args: Args, method: &str) ->
     if !is_ascii(text) {
         return converted(vm, string, if UPPER { str::to_uppercase } else { str::to_lowercase });
     }
-    let mut bytes: SmallVec<[u8; 128]> = match text {
-        Text::Latin1(units) => SmallVec::from_slice(units),
-        Text::Utf16(units) => units.iter().map(|&unit| unit as u8).collect(),
-    };
+    let mut bytes = SmallVec::<[u8; 128]>::new();
+    match text {
+        Text::Latin1(units) => bytes.extend_from_slice(units),
+        Text::Utf16(units) => bytes.extend(units.iter().map(|&unit| unit as u8)),
+    }
     if UPPER {
         bytes.make_ascii_uppercase();
     } else {

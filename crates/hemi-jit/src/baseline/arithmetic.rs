@@ -39,7 +39,8 @@ impl Int {
             asm.branch(Cond::Less, W32, RIGHT, 0, slow);
             asm.bind(not_zero);
         } else if self.may_exceed_int32(b) {
-            asm.branch(Cond::Less, W32, SCRATCH, 0, slow);
+            asm.mov(W32, ACC, SCRATCH);
+            return asm.box_uint32(ACC);
         }
         asm.box_int(ACC, SCRATCH);
     }

@@ -61,6 +61,7 @@ struct Compiler<'a, M> {
     /// Whether the accumulator is known to hold an int32, before and after this instruction.
     acc_was_int: bool,
     acc_is_int: bool,
+    last_typed_array: Option<hemi_vm::Kind>,
 }
 
 /// How a template calls its instruction's stub.
@@ -90,6 +91,7 @@ pub fn compile<M: MacroAssembler>(vm: &Vm, stubs: &Stubs, code: &Code, feedback:
         opcode: Opcode::Return,
         acc_was_int: false,
         acc_is_int: false,
+        last_typed_array: None,
     };
     let instructions: Vec<_> = code.instructions().collect();
     let jumps = instructions.iter().filter_map(|(offset, insn)| Some(offset.wrapping_add_signed(insn.label()?.0)));

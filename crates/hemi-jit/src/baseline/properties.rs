@@ -3,13 +3,14 @@
 
 use super::{Compiler, site_entry};
 use crate::emit::*;
+use crate::stubs::elements::{NUMBER_ARRAYS, load_typed, locate_typed_elements, store_typed, typed_element};
 use crate::stubs::properties::{load_property, store_property};
 use hemi_asm::Reg::A4;
 use hemi_asm::Width::{W8, W32, W64};
-use hemi_asm::{Alu, Cond, Label, MacroAssembler, Reg};
+use hemi_asm::{Alu, Cond, Label, MacroAssembler, Mem, Operand, Reg};
 use hemi_bytecode::{ConstIdx, Opcode, Reg as Slot, SiteIdx, op};
 use hemi_vm::abi::{GetKind, Handler, SetKind};
-use hemi_vm::{Elements, Object, atom};
+use hemi_vm::{Elements, Kind, Object, atom};
 
 /// Leaves the base's offset in `SCRATCH` if the site has a handler of `kind` for its shape.
 fn guard_handler(asm: &mut impl MacroAssembler, base: Reg, site: SiteIdx, kind: u32, miss: Label) {
@@ -74,7 +75,41 @@ impl<M: MacroAssembler> Compiler<'_, M> {
         self.with_fallback(fast, set_up);
     }
 
+    /// What a keyed access has indexed. One that has not run yet is taken to be like the one before it, if that
+    /// indexed a typed array: a function may be compiled during its first loop.
+    fn expected_base(&mut self) -> Option<Kind> {
+        let kind = self.feedback.observed_base(self.vm, self.offset).or(self.last_typed_array);
+        self.last_typed_array = kind.filter(|kind| NUMBER_ARRAYS.contains(kind));
+        kind
+    }
+
+    /// Accesses the element of a typed array of `kind` at `key`.
+    fn typed_access(&mut self, kind: Kind, object: Slot, key: Operand, access: impl FnOnce(&mut M, Mem, Label)) {
+        let fast = |asm: &mut M, slow| {
+            asm.unless_int(key, slow);
+            asm.cell_unless(LEFT, slot(object), Cond::Ne, kind, slow);
+            asm.mov(W32, RIGHT, key);
+            asm.branch(Cond::Less, W32, RIGHT, 0, slow);
+            locate_typed_elements(asm, LEFT, RIGHT, slow);
+            access(asm, typed_element(kind, RIGHT), slow);
+        };
+        self.with_fallback(fast, |asm| {
+            asm.mov(W64, BASE, slot(object));
+            asm.mov(W64, RIGHT, key);
+        });
+    }
+
     pub(super) fn get_keyed(&mut self, object: Slot) {
+        match self.expected_base() {
+            Some(kind) if NUMBER_ARRAYS.contains(&kind) => {
+                return self.typed_access(kind, object, ACC.into(), |asm, element, _| load_typed(asm, kind, element));
+            }
+            Some(kind) if kind < Kind::Ordinary => {
+                self.asm.mov(W64, BASE, slot(object));
+                return self.call_stub();
+            }
+            _ => {}
+        }
         let key_is_int = self.acc_was_int;
         let fast = |asm: &mut M, slow| {
             asm.mov(W64, BASE, slot(object));
@@ -89,6 +124,10 @@ impl<M: MacroAssembler> Compiler<'_, M> {
     }
 
     pub(super) fn set_keyed(&mut self, op: op::SetKeyed) {
+        if let Some(kind) = self.expected_base().filter(|kind| NUMBER_ARRAYS.contains(kind)) {
+            let store = |asm: &mut M, element, slow| store_typed(asm, kind, element, slow);
+            return self.typed_access(kind, op.object, slot(op.key).into(), store);
+        }
         let fast = |asm: &mut M, slow| {
             asm.mov(W64, BASE, slot(op.object));
             asm.mov(W64, RIGHT, slot(op.key));

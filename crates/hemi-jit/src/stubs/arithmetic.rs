@@ -24,7 +24,9 @@ pub(super) fn operator(asm: &mut impl MacroAssembler, opcode: Opcode, slow: Labe
         Sar | SarSmi => on_bits(asm, slow, |asm, a, b| asm.shift(Shift::RightSigned, W32, a, b)),
         Shr | ShrSmi => on_bits(asm, slow, |asm, a, b| {
             asm.shift(Shift::RightUnsigned, W32, a, b);
-            return_uint32(asm, a);
+            asm.mov(W32, ACC, a);
+            asm.box_uint32(ACC);
+            asm.ret();
         }),
         JumpIfLt => compare(asm, FloatCond::Less, slow),
         JumpIfLe => compare(asm, FloatCond::LessEq, slow),
@@ -59,18 +61,6 @@ pub(super) fn return_number(asm: &mut impl MacroAssembler) {
     asm.ret();
     asm.bind(double);
     asm.alu(Alu::Sub, W64, ACC, TAG);
-    asm.ret();
-}
-
-pub(super) fn return_uint32(asm: &mut impl MacroAssembler, value: Reg) {
-    let large = asm.label();
-    asm.mov(W32, ACC, value);
-    asm.branch(Cond::Less, W32, ACC, 0, large.near());
-    asm.box_int(ACC, ACC);
-    asm.ret();
-    asm.bind(large);
-    asm.int_to_float(W64, F0, ACC);
-    asm.box_double(ACC, F0);
     asm.ret();
 }
 

@@ -10,7 +10,7 @@ use hemi_vm::abi::{self, Access, CHARACTER_SIZE, CHARACTERS};
 use hemi_vm::{Array, ArrayBuffer, BufferView, ElementType, Elements, JsString, Kind, Object, ShapeFlags, Value};
 
 /// The typed arrays that hold numbers, in the order of their kinds.
-const NUMBER_ARRAYS: [Kind; 9] = [
+pub const NUMBER_ARRAYS: [Kind; 9] = [
     Kind::Int8Array,
     Kind::Uint8Array,
     Kind::Uint8ClampedArray,
@@ -26,8 +26,24 @@ fn element_width(kind: Kind) -> Width {
     [W8, W16, W32, W64][ElementType(kind).shift() as usize]
 }
 
+/// Puts the address of the typed array `cell`'s elements in `A4`, if it has one at `index`. Overwrites `cell`.
+pub fn locate_typed_elements(asm: &mut impl MacroAssembler, cell: Reg, index: Reg, slow: Label) {
+    asm.branch(Cond::AboveEq, W32, index, field(cell, BufferView::FAST_LENGTH), slow);
+    asm.mov(W32, A4, field(cell, BufferView::BUFFER));
+    asm.mov(W64, A4, field(A4, ArrayBuffer::DATA));
+    asm.shift(Shift::RightUnsigned, W64, A4, ArrayBuffer::DATA_SHIFT);
+    asm.branch(Cond::Eq, W64, A4, 0, slow);
+    asm.mov(W32, cell, field(cell, BufferView::BYTE_OFFSET));
+    asm.alu(Alu::Add, W64, cell, vm_field(abi::vm::SANDBOX_BASE));
+    asm.alu(Alu::Add, W64, A4, cell);
+}
+
+pub fn typed_element(kind: Kind, index: Reg) -> hemi_asm::Mem {
+    A4.indexed(index, ElementType(kind).shift() as u8, 0)
+}
+
 /// If `cell` is a typed array of numbers with an element at `index`, runs `access` for its kind and that element.
-/// `access` must not fall through. Overwrites `A4` and `SCRATCH`.
+/// Then it returns. Overwrites `A4` and `SCRATCH`.
 fn with_typed_element<M: MacroAssembler>(
     asm: &mut M,
     [cell, index]: [Reg; 2],
@@ -37,14 +53,7 @@ fn with_typed_element<M: MacroAssembler>(
     asm.mov(W8, SCRATCH, field(cell, Object::KIND));
     asm.alu(Alu::Sub, W32, SCRATCH, NUMBER_ARRAYS[0] as i32);
     asm.branch(Cond::AboveEq, W32, SCRATCH, NUMBER_ARRAYS.len() as i32, other);
-    asm.branch(Cond::AboveEq, W32, index, field(cell, BufferView::FAST_LENGTH), slow);
-    asm.mov(W32, A4, field(cell, BufferView::BUFFER));
-    asm.mov(W64, A4, field(A4, ArrayBuffer::DATA));
-    asm.shift(Shift::RightUnsigned, W64, A4, ArrayBuffer::DATA_SHIFT);
-    asm.branch(Cond::Eq, W64, A4, 0, slow);
-    asm.mov(W32, cell, field(cell, BufferView::BYTE_OFFSET));
-    asm.alu(Alu::Add, W64, cell, vm_field(abi::vm::SANDBOX_BASE));
-    asm.alu(Alu::Add, W64, A4, cell);
+    locate_typed_elements(asm, cell, index, slow);
     // Two conditional branches cost less than a jump table, for the kinds that most code uses.
     let labels = NUMBER_ARRAYS.map(|_| asm.label());
     for common in [Kind::Uint8Array, Kind::Int32Array] {
@@ -54,11 +63,12 @@ fn with_typed_element<M: MacroAssembler>(
     asm.jump_table(SCRATCH, &labels);
     for (kind, label) in NUMBER_ARRAYS.into_iter().zip(labels) {
         asm.bind(label);
-        access(asm, kind, A4.indexed(index, ElementType(kind).shift() as u8, 0));
+        access(asm, kind, typed_element(kind, index));
+        asm.ret();
     }
 }
 
-fn load_typed(asm: &mut impl MacroAssembler, kind: Kind, element: hemi_asm::Mem) {
+pub fn load_typed(asm: &mut impl MacroAssembler, kind: Kind, element: hemi_asm::Mem) {
     let width = element_width(kind);
     if matches!(kind, Kind::Int8Array | Kind::Int16Array) {
         asm.load_signed(width, ACC, element)
@@ -66,7 +76,7 @@ fn load_typed(asm: &mut impl MacroAssembler, kind: Kind, element: hemi_asm::Mem)
         asm.mov(width, ACC, element)
     }
     match kind {
-        Kind::Uint32Array => return super::arithmetic::return_uint32(asm, ACC),
+        Kind::Uint32Array => asm.box_uint32(ACC),
         Kind::Float32Array | Kind::Float64Array => {
             let is_number = asm.label();
             asm.bits_to_float(F0, ACC);
@@ -81,10 +91,9 @@ fn load_typed(asm: &mut impl MacroAssembler, kind: Kind, element: hemi_asm::Mem)
         }
         _ => asm.box_int(ACC, ACC),
     }
-    asm.ret();
 }
 
-fn store_typed(asm: &mut impl MacroAssembler, kind: Kind, element: hemi_asm::Mem, slow: Label) {
+pub fn store_typed(asm: &mut impl MacroAssembler, kind: Kind, element: hemi_asm::Mem, slow: Label) {
     match kind {
         Kind::Float32Array | Kind::Float64Array => {
             asm.unbox_number(F0, ACC, slow);
@@ -101,7 +110,6 @@ fn store_typed(asm: &mut impl MacroAssembler, kind: Kind, element: hemi_asm::Mem
         _ => asm.unbox_int32(SCRATCH, ACC, slow),
     }
     asm.store(element_width(kind), element, SCRATCH);
-    asm.ret();
 }
 
 /// Puts code unit `index` of `string` in `to`. Jumps if it is a rope or too short. Overwrites `SCRATCH`.
@@ -133,7 +141,7 @@ pub(super) fn return_character(asm: &mut impl MacroAssembler, unit: Reg, failure
 /// The key is the accumulator.
 pub(super) fn get_keyed(asm: &mut impl MacroAssembler, slow: Label, threw: Label) {
     let (index, cell) = (A1, A0);
-    let (named, not_typed, not_string) = (asm.label(), asm.label(), asm.label());
+    let [named, not_typed, not_string, missing] = [(); 4].map(|()| asm.label());
     asm.unless_int(ACC, named);
     asm.if_number(true, BASE, slow);
     asm.mov(W32, index, ACC);
@@ -146,9 +154,12 @@ pub(super) fn get_keyed(asm: &mut impl MacroAssembler, slow: Label, threw: Label
     load_code_unit(asm, A4, cell, index, slow);
     return_character(asm, A4, slow);
 
-    // The template found no dense element.
     asm.bind(not_string);
     asm.if_kind(Cond::Below, cell, Kind::Ordinary, slow);
+    asm.load_element(A4, cell, index, missing);
+    asm.mov(W64, ACC, SCRATCH);
+    asm.ret();
+    asm.bind(missing);
     asm.unless_fast_elements(cell, slow);
     asm.mov(W32, cell, field(cell, Object::ELEMENTS));
     asm.if_kind(Cond::Ne, cell, Kind::Elements, slow);
@@ -187,7 +198,6 @@ pub(super) fn set_keyed(asm: &mut impl MacroAssembler, slow: Label) {
         store_typed(asm, kind, element, slow)
     });
 
-    // The template found no dense element to replace.
     asm.bind(not_typed);
     asm.unless_fast_elements(cell, slow);
     asm.mov(W32, elements, field(cell, Object::ELEMENTS));

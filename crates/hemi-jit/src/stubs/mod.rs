@@ -2,7 +2,7 @@
 
 mod arithmetic;
 mod calls;
-mod elements;
+pub mod elements;
 mod intrinsics;
 mod objects;
 pub mod properties;

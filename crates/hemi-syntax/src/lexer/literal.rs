@@ -1,8 +1,7 @@
 //! The values of words, numbers, strings and templates.
 
-use hemi_base::TextBuf;
 use hemi_base::number::from_binary_digits;
-use hemi_base::text::{decode_wtf8, is_line_terminator};
+use hemi_base::text::{decode_wtf8, encode_wtf8, is_line_terminator};
 use std::borrow::Cow;
 
 pub(crate) const INVALID_UNICODE_ESCAPE: &str = "Invalid Unicode escape sequence";
@@ -14,16 +13,11 @@ pub(crate) enum LegacyEscape {
     EightOrNine,
 }
 
-pub(crate) struct Cooked {
-    pub text: TextBuf,
-    pub legacy: Option<LegacyEscape>,
-}
-
-/// The value of the text of a string or template, between its delimiters.
-pub(crate) fn cook(mut rest: &[u8]) -> Result<Cooked, &'static str> {
-    let mut cooked = Cooked { text: TextBuf::with_capacity(rest.len()), legacy: None };
+/// Appends the value of the text of a string or template, between its delimiters. Returns its first legacy escape.
+pub(crate) fn cook(mut rest: &[u8], out: &mut Vec<u8>) -> Result<Option<LegacyEscape>, &'static str> {
+    let mut legacy = None;
     while let Some(at) = memchr::memchr(b'\\', rest) {
-        cooked.text.push_wtf8(&rest[..at]);
+        append(out, &rest[..at]);
         let escape = &rest[at + 1..];
         let (point, len) = match *escape {
             [b'b', ..] => (Some(0x08), 1),
@@ -38,13 +32,13 @@ pub(crate) fn cook(mut rest: &[u8]) -> Result<Cooked, &'static str> {
             [b'u', ..] => unicode_escape(&escape[1..]).map(|(point, len)| (Some(point), 1 + len))?,
             [b'0', ..] if !escape.get(1).is_some_and(u8::is_ascii_digit) => (Some(0), 1),
             [first @ b'0'..=b'7', ..] => {
-                cooked.legacy.get_or_insert(LegacyEscape::Octal);
+                legacy.get_or_insert(LegacyEscape::Octal);
                 let digits =
                     escape.iter().take(if first < b'4' { 3 } else { 2 }).take_while(|&&byte| is_octal(&[byte]));
                 digits.fold((Some(0), 0), |(sum, len), byte| (sum.map(|sum| sum * 8 + u32::from(byte - b'0')), len + 1))
             }
             [digit @ (b'8' | b'9'), ..] => {
-                cooked.legacy.get_or_insert(LegacyEscape::EightOrNine);
+                legacy.get_or_insert(LegacyEscape::EightOrNine);
                 (Some(digit.into()), 1)
             }
             [b'\r', b'\n', ..] => (None, 2),
@@ -53,18 +47,35 @@ pub(crate) fn cook(mut rest: &[u8]) -> Result<Cooked, &'static str> {
                 (Some(point).filter(|&point| !is_line_terminator(point)), len)
             }
         };
-        if let Some(point) = point {
-            cooked.text.push_code_point(point);
+        match point {
+            Some(ascii @ 0..0x80) => out.push(ascii as u8),
+            Some(point) => append(out, encode_wtf8(point, &mut [0; 4])),
+            None => {}
         }
         rest = &escape[len..];
     }
-    cooked.text.push_wtf8(rest);
-    Ok(cooked)
+    append(out, rest);
+    Ok(legacy)
+}
+
+/// Keeps `out` well-formed: two surrogates that meet become one character.
+#[inline]
+fn append(out: &mut Vec<u8>, mut text: &[u8]) {
+    if let ([0xED, 0xB0..=0xBF, _, rest @ ..], [.., 0xED, 0xA0..=0xAF, _]) = (text, &out[..]) {
+        let lead = out.len() - 3;
+        let point = 0x1_0000 + ((decode_wtf8(&out[lead..]).0 & 0x3FF) << 10 | decode_wtf8(text).0 & 0x3FF);
+        out.truncate(lead);
+        out.extend_from_slice(encode_wtf8(point, &mut [0; 4]));
+        text = rest;
+    }
+    out.extend_from_slice(text);
 }
 
 /// A word whose escapes the lexer has checked.
 pub(crate) fn decode_word(word: &[u8]) -> Vec<u8> {
-    cook(word).expect("a word has only valid escapes").text.as_text().to_wtf8()
+    let mut decoded = Vec::with_capacity(word.len());
+    cook(word, &mut decoded).expect("a word has only valid escapes");
+    decoded
 }
 
 /// A template's raw text, in which every `\r\n` and `\r` is `\n`.

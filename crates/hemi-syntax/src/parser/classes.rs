@@ -82,7 +82,7 @@ impl<'a> Parser<'a, '_> {
         self.context |= Context::STRICT;
         let scope = self.scopes.open(ScopeKind::Block, start);
         let binding = name.map(|token| {
-            let atom = self.atom(token.kind, self.name(token));
+            let atom = self.atom(token);
             self.scopes.declare_class_name(atom)
         });
         let heritage = if self.eat(Kind::Extends) { Some(self.left_hand_side()?) } else { None };
@@ -215,7 +215,7 @@ impl<'a> Parser<'a, '_> {
             Some(_) => Member::METHOD,
         };
         member.set(Member::STATIC, is_static);
-        let atom = self.intern(name);
+        let atom = self.atom(token);
         let binding = self.scopes.declare_private(atom, member).map_err(|_| self.redeclared(token))?;
         match header {
             None => self.push(&mut members.private_names, (binding, name)),

@@ -249,8 +249,9 @@ impl<'a> Parser<'a, '_> {
 
     fn private_reference(&mut self) -> Identifier<'a> {
         let name = self.name(self.token());
-        let atom = self.intern(name);
+        let atom = self.atom(self.token());
         let reference = self.reference(atom, self.start());
+        self.scopes.set_usage(reference, Usage::PRIVATE, true);
         self.advance();
         Identifier { name, reference }
     }

@@ -84,7 +84,7 @@ impl<'a> Parser<'a, '_> {
         let name = (!self.at(Kind::LeftParen)).then(|| self.token());
         if let Some(token) = name {
             self.in_context(self.parameter_context(header), |parser| parser.check_binding(token))?;
-            header.own_name = Some(self.atom(token.kind, self.name(token)));
+            header.own_name = Some(self.atom(token));
             self.advance();
         }
         let function = self.named_function(start, header, name, start == self.eager_at)?;
@@ -102,7 +102,7 @@ impl<'a> Parser<'a, '_> {
             (Kind::LeftParen, None) => return Err(self.fail_here("Function statements require a function name")),
             _ => self.check_binding(token).and_then(|()| self.identifier_name())?,
         };
-        let atom = self.atom(token.kind, name);
+        let atom = if token.kind == Kind::LeftParen { self.intern(name) } else { self.atom(token) };
         let is_sloppy_plain = !self.is_strict() && !header.is_async && !header.is_generator;
         let binding =
             self.scopes.declare_function(atom, token.end, is_sloppy_plain).map_err(|_| self.redeclared(token))?;

@@ -4,9 +4,11 @@ use super::{ExprResult, Failure, OTHER, Parser, Result};
 use crate::Span;
 use crate::ast::{Expr, ExprKind, Str, TaggedTemplate};
 use crate::lexer::Kind;
-use crate::lexer::literal::{self, Cooked, LegacyEscape};
-use hemi_base::TextBuf;
+use crate::lexer::literal::{self, LegacyEscape};
 use std::borrow::Cow;
+
+/// A value and its first legacy escape, or what is wrong with an escape.
+type Cooked<'a> = std::result::Result<(Str<'a>, Option<LegacyEscape>), &'static str>;
 
 impl<'a> Parser<'a, '_> {
     /// Checks the current token, and gives its value if a tree is being built.
@@ -41,14 +43,14 @@ impl<'a> Parser<'a, '_> {
 
     #[inline(never)]
     fn string_with_escapes(&mut self, text: &[u8]) -> Result<Str<'a>> {
-        let Cooked { text, legacy } = literal::cook(text).map_err(|message| self.fail_here(message))?;
+        let (value, legacy) = self.cook(text).map_err(|message| self.fail_here(message))?;
         if let Some(escape) = legacy {
             if self.is_strict() {
                 return Err(self.reject_legacy_escape(self.token().span(), escape, "strict mode"));
             }
             self.last_legacy_string = Some((self.token().span(), escape));
         }
-        Ok(self.keep(&text))
+        Ok(value)
     }
 
     pub(super) fn reject_legacy_escape(&mut self, span: Span, escape: LegacyEscape, place: &str) -> Failure {
@@ -56,8 +58,10 @@ impl<'a> Parser<'a, '_> {
         self.fail(span, format!("{what} are not allowed in {place}."))
     }
 
-    fn keep(&self, text: &TextBuf) -> Str<'a> {
-        Str(self.arena.alloc_slice_copy(&text.as_text().to_wtf8()))
+    fn cook(&mut self, text: &[u8]) -> Cooked<'a> {
+        self.scratch.clear();
+        let legacy = literal::cook(text, &mut self.scratch)?;
+        Ok((Str(self.arena.alloc_slice_copy(&self.scratch)), legacy))
     }
 
     #[inline(never)]
@@ -107,11 +111,8 @@ impl<'a> Parser<'a, '_> {
         Ok(self.expr(start, ExprKind::TaggedTemplate(self.arena.alloc(TaggedTemplate { tag, strings, expressions }))))
     }
 
-    fn cook_template(&self, raw: Str<'a>) -> std::result::Result<(Str<'a>, Option<LegacyEscape>), &'static str> {
-        if !raw.0.contains(&b'\\') {
-            return Ok((raw, None));
-        }
-        literal::cook(raw.0).map(|cooked| (self.keep(&cooked.text), cooked.legacy))
+    fn cook_template(&mut self, raw: Str<'a>) -> Cooked<'a> {
+        if raw.0.contains(&b'\\') { self.cook(raw.0) } else { Ok((raw, None)) }
     }
 
     /// `string` makes each piece from its raw text.

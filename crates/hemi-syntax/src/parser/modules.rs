@@ -40,7 +40,7 @@ impl<'a> Parser<'a, '_> {
             }
         }
         for (local, name) in entries.unresolved {
-            let atom = self.atom(local.kind, self.name(local));
+            let atom = self.atom(local);
             let Some(binding) = self.scopes.declared(atom) else {
                 return Err(self.fail(local.span(), format!("Export '{}' is not defined in module", self.name(local))));
             };

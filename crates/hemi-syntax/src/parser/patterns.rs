@@ -82,7 +82,7 @@ impl<'a> Parser<'a, '_> {
         if token.kind == Kind::Let && matches!(binds, Binds::Let | Binds::Const) {
             return Err(self.fail(token.span(), "let is disallowed as a lexically bound name"));
         }
-        let atom = self.atom(token.kind, self.name(token));
+        let atom = self.atom(token);
         let declared = match binds {
             Binds::Var => self.scopes.declare_var(atom, token.end),
             Binds::Parameter => Ok(self.scopes.declare_parameter(atom)),

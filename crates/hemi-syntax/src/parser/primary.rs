@@ -49,7 +49,7 @@ impl<'a> Parser<'a, '_> {
     #[inline(always)]
     pub(super) fn refer_to(&mut self, token: Token) -> &'a Expr<'a> {
         let name = self.name(token);
-        let atom = self.atom(token.kind, name);
+        let atom = self.atom(token);
         self.last_identifier = Identifier { name, reference: self.reference(atom, token.start) };
         self.expr(token.start, ExprKind::Identifier(self.last_identifier))
     }

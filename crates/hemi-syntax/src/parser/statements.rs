@@ -129,7 +129,7 @@ impl<'a> Parser<'a, '_> {
     #[inline(never)]
     fn labeled_statement(&mut self, token: Token, allow_function: bool) -> StmtResult<'a> {
         let label = self.name(token);
-        let name = self.atom(token.kind, label);
+        let name = self.atom(token);
         if self.labels.iter().any(|other| other.name == name) {
             return Err(self.fail(token.span(), format!("Label '{label}' has already been declared")));
         }
@@ -257,7 +257,7 @@ impl<'a> Parser<'a, '_> {
         let token = self.token();
         self.check_identifier(token)?;
         let label = self.identifier_name()?;
-        let name = self.atom(token.kind, label);
+        let name = self.atom(token);
         let message = match self.labels.iter().rfind(|other| other.name == name) {
             Some(found) if is_break || found.is_loop => return Ok(label),
             Some(_) => format!("Illegal continue statement: '{label}' does not denote an iteration statement"),

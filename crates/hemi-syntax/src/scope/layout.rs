@@ -156,6 +156,10 @@ impl Scopes {
                 continue;
             }
             let atom = reference.atom;
+            // A lazy function looks up its own free variables, but an undeclared private name is an early error.
+            if reference.usage.contains(Usage::CAPTURED) && !reference.usage.contains(Usage::PRIVATE) {
+                continue;
+            }
             guard.check()?;
             let found = outer.scopes().find_map(|(scope, position)| {
                 scope.get(atom, &self.saved.atoms).map(|entry| (scope.slot(entry.index), *entry, position))
@@ -167,9 +171,8 @@ impl Scopes {
                 binding.usage.set(Usage::ASSIGNED, entry.is_assigned);
                 binding.initialized_at = if position < entry.initialized_at { u32::MAX } else { 0 };
                 self.places.push(Place::Slot(slot));
-            } else if let name = self.saved.atoms.name(atom)
-                && name.0.starts_with(b"#")
-            {
+            } else if reference.usage.contains(Usage::PRIVATE) {
+                let name = self.saved.atoms.name(atom);
                 let span = Span { start: reference.position, end: reference.position + 1 };
                 return Err(ParseError::syntax(
                     format!("Private field '{name}' must be declared in an enclosing class"),

@@ -62,10 +62,12 @@ bitflags::bitflags! {
         const ESCAPES = 1 << 3;
         /// The reference is the name in a declaration, so no `with` object can hide it.
         const DECLARES = 1 << 4;
+        /// Of a private name.
+        const PRIVATE = 1 << 5;
         /// Only for a binding: a function declaration gives it its value.
-        const FUNCTION = 1 << 5;
+        const FUNCTION = 1 << 6;
         /// Only for a binding: it exists only because of Annex B.
-        const BLOCK_FUNCTION = 1 << 6;
+        const BLOCK_FUNCTION = 1 << 7;
     }
 }
 
@@ -197,8 +199,11 @@ impl Tracker {
         }
     }
 
-    /// Leaves `heads` for the next parse. Every scope must be closed and every reference resolved.
+    /// Leaves `heads` for the next parse. Every scope must be closed.
     pub(super) fn recycle_heads(&mut self) {
+        for reference in self.references.iter().filter(|reference| reference.is_pending) {
+            self.heads[reference.atom.index()].reference = NO_REFERENCE;
+        }
         SPARE_HEADS.set(std::mem::take(&mut self.heads));
     }
 

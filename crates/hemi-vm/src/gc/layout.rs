@@ -93,7 +93,7 @@ fn trace_other<T: Tracer>(cell: u32, kind: Kind, size: u32, tracer: &mut T) {
             (0..field(tracer, PropertyTable::USED)).for_each(|index| tracer.reference(entries + index * 8));
         }
         Kind::Feedback => {
-            tracer.words(cell + field(tracer, Feedback::CONSTANTS)..cell + size);
+            tracer.words(cell + field(tracer, Feedback::CONSTANTS)..cell + field(tracer, Feedback::OBSERVATIONS));
             trace_sites(cell, tracer);
         }
         Kind::Polymorphic => trace_sites(cell, tracer),

@@ -45,7 +45,9 @@ impl JsString {
         let (buffer, start, written) = if is_appending && head.is_wide(vm) == wide && start + len <= parent.len(vm) {
             (parent, start, head.len(vm))
         } else {
-            let capacity = if is_appending { len + len / 2 } else { len };
+            let roomy = if is_appending { (len + len / 2).min(JsString::MAX_LEN) } else { len };
+            // Reading a string cannot fail. One that does not fit draws on the reserve, and ends the script.
+            let capacity = if vm.reserve((roomy as usize) << u32::from(wide)).is_ok() { roomy } else { len };
             let buffer = JsString::uninitialized(vm, capacity, wide);
             buffer.set_kind_byte(vm, Kind::Buffer as u8 | u8::from(wide));
             (buffer, 0, 0)

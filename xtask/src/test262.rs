@@ -1,42 +1,21 @@
-//! Runs test262 through the shell, one process for each mode of each test. See the suite's `INTERPRETING.md`.
+//! Runs test262 through the shell, and compares the failures with the lists in `tests/test262`. See the suite's
+//! `INTERPRETING.md`.
 
+mod known_failures;
 mod metadata;
+mod suite;
+mod worker;
 
-use crate::process::{self, Finished};
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result};
 use metadata::Metadata;
-use std::path::{Path, PathBuf};
-use std::process::Command;
+use std::collections::BTreeMap;
+use std::num::NonZeroUsize;
+use std::path::PathBuf;
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 use std::time::Duration;
 use std::{fs, thread};
-
-/// Features that Hemi does not have, apart from the proposals that `features.txt` lists.
-const MISSING_FEATURES: &[&str] = &[
-    "Atomics",
-    "Atomics.pause",
-    "Atomics.waitAsync",
-    "FinalizationRegistry",
-    "Float16Array",
-    "SharedArrayBuffer",
-    "Temporal",
-    "WeakRef",
-    "dynamic-import",
-    "explicit-resource-management",
-    "iterator-chunking",
-    "iterator-helpers",
-    "iterator-includes",
-    "iterator-sequencing",
-    "joint-iteration",
-    "tail-call-optimization",
-];
-
-/// Run only when a filter starts with their name.
-const OPTIONAL_FOLDERS: &[&str] = &["intl402", "staging"];
-
-/// What the last line of a synchronous test prints. The exit status cannot say as much, because many tests leave a
-/// rejected promise unhandled.
-const COMPLETED: &str = "Test262:Completed";
+use suite::Suite;
+use worker::{Ending, Outcome, Worker};
 
 #[derive(clap::Args)]
 pub struct Options {
@@ -45,13 +24,25 @@ pub struct Options {
     /// The shell to test [default: a fresh release build]
     #[arg(long)]
     shell: Option<PathBuf>,
-    /// How many tests run at once
-    #[arg(short, long, default_value_t = 1, value_parser = clap::value_parser!(u16).range(1..))]
-    jobs: u16,
+    /// How many tests run at once [default: one for each processor]
+    #[arg(short, long)]
+    jobs: Option<NonZeroUsize>,
+    /// Run only every Nth test
+    #[arg(long, value_name = "N", default_value = "1")]
+    sample: NonZeroUsize,
     /// Seconds before a test counts as hung
-    #[arg(long, default_value_t = 10)]
+    #[arg(long, default_value_t = 30, value_parser = clap::value_parser!(u64).range(1..))]
     timeout: u64,
-    /// Flags for the shell
+    /// Also run the tests of proposals
+    #[arg(long)]
+    proposals: bool,
+    /// Print known failures too
+    #[arg(short, long)]
+    verbose: bool,
+    /// Warn and succeed if the suite is missing and cannot be cloned
+    #[arg(long)]
+    if_available: bool,
+    /// Flags for the shell, such as --jitless, --eager-tiers or --gc-stress=100
     #[arg(last = true)]
     shell_flags: Vec<String>,
 }
@@ -62,104 +53,115 @@ enum Verdict {
     Skipped,
 }
 
-struct Runner<'a> {
-    options: &'a Options,
-    root: PathBuf,
-    shell: PathBuf,
-    proposals: Vec<String>,
-}
-
-/// Whether no test failed.
+/// Whether exactly the known failures failed.
 pub fn run(options: &Options) -> Result<bool> {
-    let root = std::env::var_os("HEMI_TEST262").map_or(crate::cache_dir()?.join("test262"), PathBuf::from);
-    let features = fs::read_to_string(root.join("features.txt"))
-        .with_context(|| format!("clone https://github.com/tc39/test262 to {}, or set HEMI_TEST262", root.display()))?;
-    let tests = select(&root.join("test"), &options.filters)?;
+    let suite = match Suite::find_or_clone() {
+        Err(error) if options.if_available => {
+            eprintln!("{0}\nWARNING: TEST262 DID NOT RUN: {error:#}\n{0}", "!".repeat(80));
+            return Ok(true);
+        }
+        found => found?,
+    };
+    let known = known_failures::load(&crate::project_root().join("tests/test262"), &suite)?;
+    let tests: Vec<_> = suite.select(&options.filters)?.into_iter().step_by(options.sample.get()).collect();
     let shell = crate::find_shell(options.shell.as_deref())?;
-    let runner = Runner { options, root, shell, proposals: metadata::proposals(&features) };
 
-    let scratch = std::env::temp_dir().join(format!("hemi-test262-{}", std::process::id()));
-    fs::create_dir_all(&scratch)?;
-    let [next, passed, failed, skipped] = [0; 4].map(AtomicUsize::new);
-    let work = |job: u16| -> Result<()> {
+    let next = AtomicUsize::new(0);
+    let work = || -> Result<Vec<(&str, Verdict)>> {
+        let mut worker = Worker::new(&shell, Duration::from_secs(options.timeout));
+        let mut verdicts = Vec::new();
         while let Some(name) = tests.get(next.fetch_add(1, Relaxed)) {
-            let counter = match runner.judge(name, &scratch.join(format!("{job}.js")))? {
-                Verdict::Passed => &passed,
-                Verdict::Skipped => &skipped,
-                Verdict::Failed(reason) => {
-                    println!("{name}: {reason}");
-                    &failed
-                }
-            };
-            counter.fetch_add(1, Relaxed);
-        }
-        Ok(())
-    };
-    let finished = thread::scope(|scope| {
-        let workers: Vec<_> = (0..options.jobs).map(|job| scope.spawn(move || work(job))).collect();
-        workers.into_iter().try_for_each(|worker| worker.join().expect("workers do not panic"))
-    });
-    fs::remove_dir_all(&scratch)?;
-    finished?;
-    let [passed, failed, skipped] = [passed, failed, skipped].map(AtomicUsize::into_inner);
-    println!("{passed} passed, {failed} failed, {skipped} skipped");
-    Ok(failed == 0)
-}
-
-/// The paths of the wanted tests, relative to `dir`.
-fn select(dir: &Path, filters: &[String]) -> Result<Vec<String>> {
-    let is_asked_for = |folder: &str| filters.iter().any(|filter| filter.starts_with(folder));
-    let mut names = Vec::new();
-    for path in crate::files_under(dir)? {
-        let name = path.strip_prefix(dir)?.to_string_lossy().into_owned();
-        let is_test = name.ends_with(".js") && !name.contains("_FIXTURE");
-        let is_optional = OPTIONAL_FOLDERS.iter().any(|folder| name.starts_with(folder) && !is_asked_for(folder));
-        if is_test && !is_optional && (filters.is_empty() || filters.iter().any(|filter| name.contains(filter))) {
-            names.push(name);
-        }
-    }
-    ensure!(!names.is_empty(), "no test matches {filters:?}");
-    Ok(names)
-}
-
-impl Runner<'_> {
-    /// Runs the test in each of its modes, from the file `scratch`.
-    fn judge(&self, name: &str, scratch: &Path) -> Result<Verdict> {
-        let source = fs::read_to_string(self.root.join("test").join(name)).with_context(|| name.to_owned())?;
-        let test = Metadata::parse(&source);
-        if self.must_skip(&test, &source) {
-            return Ok(Verdict::Skipped);
-        }
-        let sloppy = (!test.has_flag("onlyStrict")).then_some(("", ""));
-        let strict = (!test.has_flag("noStrict") && !test.has_flag("raw")).then_some(("'use strict';", "[strict] "));
-        let ending = if test.negative.is_some() { String::new() } else { format!("\n;print('{COMPLETED}');") };
-        for (directive, label) in sloppy.into_iter().chain(strict) {
-            fs::write(scratch, format!("{directive}{source}{ending}"))?;
-            let mut command = Command::new(&self.shell);
-            command.args(&self.options.shell_flags);
-            command.args(test.harness_files().map(|file| self.root.join("harness").join(file))).arg(scratch);
-            let finished = process::measure(&mut command, Duration::from_secs(self.options.timeout))?;
-            if !is_expected(&test, &finished) {
-                let wanted = test.negative.map_or_else(String::new, |error| format!("expected {error}: "));
-                return Ok(Verdict::Failed(format!("{label}{wanted}{}", finished.summary())));
+            let verdict = judge(options, &suite, &mut worker, name).with_context(|| name.clone())?;
+            match (&verdict, known.contains(name)) {
+                (Verdict::Failed(why), false) => println!("FAIL {name}: {why}"),
+                (Verdict::Failed(why), true) if options.verbose => println!("known {name}: {why}"),
+                (Verdict::Passed, true) => println!("UNEXPECTED PASS {name}"),
+                _ => {}
             }
+            verdicts.push((name.as_str(), verdict));
         }
-        Ok(Verdict::Passed)
-    }
+        Ok(verdicts)
+    };
+    let jobs = options.jobs.map_or_else(thread::available_parallelism, Ok)?;
+    let verdicts = thread::scope(|scope| {
+        let threads: Vec<_> = (0..jobs.get()).map(|_| scope.spawn(work)).collect();
+        threads.into_iter().map(|thread| thread.join().expect("workers do not panic")).collect::<Result<Vec<_>>>()
+    })?;
 
-    fn must_skip(&self, test: &Metadata, source: &str) -> bool {
-        let is_missing = |name: &&str| MISSING_FEATURES.contains(name) || self.proposals.iter().any(|it| it == name);
-        let needs_host = source.contains("$262") || test.includes.contains(&"detachArrayBuffer.js");
-        test.has_flag("module") || needs_host || test.features.iter().any(is_missing)
+    let mut folders = BTreeMap::<_, Tally>::new();
+    for (name, verdict) in verdicts.into_iter().flatten() {
+        folders.entry(name.split('/').next().unwrap_or(name)).or_default().add(&verdict, known.contains(name));
+    }
+    folders.iter().for_each(|(folder, tally)| println!("{folder}: {tally}"));
+    Ok(folders.values().all(|tally| tally.surprises == 0))
+}
+
+#[derive(Default)]
+struct Tally {
+    passed: u32,
+    failed: u32,
+    skipped: u32,
+    surprises: u32,
+}
+
+impl Tally {
+    fn add(&mut self, verdict: &Verdict, is_known_failure: bool) {
+        let (count, is_surprise) = match verdict {
+            Verdict::Passed => (&mut self.passed, is_known_failure),
+            Verdict::Failed(_) => (&mut self.failed, !is_known_failure),
+            Verdict::Skipped => (&mut self.skipped, false),
+        };
+        *count += 1;
+        self.surprises += u32::from(is_surprise);
     }
 }
 
-fn is_expected(test: &Metadata, finished: &Finished) -> bool {
-    let printed = |text| finished.stdout.contains(text);
-    let is_right = match test.negative {
-        Some(error) => !finished.succeeded() && finished.stderr.contains(error),
-        None if test.has_flag("async") => printed("Test262:AsyncTestComplete") && !printed("Test262:AsyncTestFailure"),
-        None => printed(COMPLETED),
-    };
-    is_right && finished.exited()
+impl std::fmt::Display for Tally {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        let Tally { passed, failed, skipped, surprises } = *self;
+        let percent = 100.0 * f64::from(passed) / f64::from((passed + failed).max(1));
+        write!(f, "{passed} passed ({percent:.2}%), {failed} failed, {skipped} skipped; {surprises} unexpected")
+    }
+}
+
+/// Runs the test in each of its modes.
+fn judge(options: &Options, suite: &Suite, worker: &mut Worker, name: &str) -> Result<Verdict> {
+    let path = suite.test(name);
+    let source = fs::read_to_string(&path)?;
+    let test = Metadata::parse(&source);
+    let is_left_out =
+        |&feature: &&str| feature == "tail-call-optimization" || (!options.proposals && suite.is_proposal(feature));
+    // The shell's main thread may block.
+    if test.features.iter().any(is_left_out) || test.has_flag("CanBlockIsFalse") {
+        return Ok(Verdict::Skipped);
+    }
+    for &mode in test.modes() {
+        let mut arguments = options.shell_flags.clone();
+        arguments.extend(["--test262"].into_iter().chain(mode).map(str::to_owned));
+        let files = test.harness_files().map(|file| suite.harness(file)).chain([path.clone()]);
+        arguments.extend(files.map(|file| file.display().to_string()));
+        let outcome = worker.run(&arguments)?;
+        if source.contains("$262.agent") {
+            // Its threads may outlive the test.
+            worker.stop();
+        }
+        if !is_expected(&test, &outcome) {
+            let label = mode.map_or_else(String::new, |flag| format!("[{flag}] "));
+            let wanted = test.negative.map_or_else(String::new, |error| format!("expected {error}: "));
+            return Ok(Verdict::Failed(format!("{label}{wanted}{}", outcome.summary())));
+        }
+    }
+    Ok(Verdict::Passed)
+}
+
+fn is_expected(test: &Metadata, Outcome { ending, output }: &Outcome) -> bool {
+    let printed = |start| output.lines().any(|line| line.trim_start_matches("Uncaught ").starts_with(start));
+    match (test.negative, ending) {
+        (Some(error), Ending::Threw) => printed(error),
+        (None, Ending::Finished) if test.has_flag("async") => {
+            printed("Test262:AsyncTestComplete") && !printed("Test262:AsyncTestFailure")
+        }
+        (None, Ending::Finished) => true,
+        _ => false,
+    }
 }

@@ -4,21 +4,19 @@ use hemi::{Arguments, Error, HandleScope, Local, Platform, Script};
 use std::io::{self, Write};
 use std::path::Path;
 
-type Function = for<'s> fn(&mut HandleScope<'s>, &Arguments<'_>) -> Result<Local<'s>, Error>;
+pub type Function = for<'s> fn(&mut HandleScope<'s>, &Arguments<'_>) -> Result<Local<'s>, Error>;
 
 pub fn install(scope: &mut HandleScope<'_>) -> Result<(), Error> {
     let (global, console, performance) = (scope.global(), scope.object(), scope.object());
     global.define_hidden(scope, "console", console)?;
     global.define_hidden(scope, "performance", performance)?;
-    let functions: [(Local, &str, Function); _] = [
-        (global, "print", print),
-        (global, "read", read),
-        (global, "load", load),
-        (global, "quit", quit),
-        (console, "log", print),
-        (performance, "now", now),
-    ];
-    functions.into_iter().try_for_each(|(owner, name, body)| {
+    define(scope, global, &[("print", print), ("read", read), ("load", load), ("quit", quit)])?;
+    define(scope, console, &[("log", print)])?;
+    define(scope, performance, &[("now", now)])
+}
+
+pub fn define(scope: &mut HandleScope<'_>, owner: Local<'_>, functions: &[(&str, Function)]) -> Result<(), Error> {
+    functions.iter().try_for_each(|&(name, body)| {
         let function = scope.function(name, body);
         owner.define_hidden(scope, name, function)
     })

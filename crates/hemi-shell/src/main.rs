@@ -2,41 +2,63 @@
 
 #![forbid(unsafe_code)]
 
+mod batch;
 mod host;
 mod options;
 mod report;
+mod test262;
+mod timers;
 
 use clap::Parser;
 use hemi::{Context, Error, HandleScope, Isolate, Platform, Script};
 use options::Options;
 use std::process::exit;
 use std::time::Instant;
+use timers::Timers;
 
 const UNCAUGHT_ERROR: i32 = 1;
 const BAD_USAGE: i32 = 2;
 
 fn main() {
     let options = Options::parse();
-    let scripts = options.scripts().unwrap_or_else(|message| fail(&message, BAD_USAGE));
+    if options.batch {
+        return batch::serve();
+    }
     if options.perf_map {
         Platform::enable_perf_map()
             .unwrap_or_else(|error| fail(&format!("cannot write the perf map: {error}"), BAD_USAGE));
     }
-    let mut isolate = Isolate::new(options.create_params())
-        .unwrap_or_else(|error| fail(&format!("cannot reserve the heap: {error}"), UNCAUGHT_ERROR));
-    let context = Context::new(&mut isolate);
-    let result = isolate.scope(&context, |scope| {
-        host::install(scope)?;
-        scripts.into_iter().try_for_each(|(name, text)| scope.nested(|scope| run(scope, &options, &name, text)))
-    });
-    if let Err(error) = &result {
-        report::print_error(&report::uncaught(error));
-    }
     // The system frees the heap faster than dropping it would.
-    exit(if result.is_ok() { 0 } else { UNCAUGHT_ERROR })
+    exit(run_all(&options, &mut new_isolate(&options)))
 }
 
-fn run(scope: &mut HandleScope<'_>, options: &Options, name: &str, text: String) -> Result<(), Error> {
+fn new_isolate(options: &Options) -> Isolate {
+    Isolate::new(options.create_params())
+        .unwrap_or_else(|error| fail(&format!("cannot reserve the heap: {error}"), UNCAUGHT_ERROR))
+}
+
+/// Gives the exit status.
+fn run_all(options: &Options, isolate: &mut Isolate) -> i32 {
+    let scripts = options.scripts().unwrap_or_else(|message| fail(&message, BAD_USAGE));
+    let context = Context::new(isolate);
+    let result = isolate.scope(&context, |scope| {
+        host::install(scope)?;
+        let timers = Timers::install(scope)?;
+        if options.test262 {
+            test262::install(scope)?;
+        }
+        scripts.into_iter().try_for_each(|(name, text)| {
+            scope.nested(|scope| run(scope, options, &name, text))?;
+            run_tasks(scope, options, &timers)
+        })
+    });
+    result.inspect_err(|error| report::print_error(&report::uncaught(error))).map_or(UNCAUGHT_ERROR, |()| 0)
+}
+
+fn run(scope: &mut HandleScope<'_>, options: &Options, name: &str, mut text: String) -> Result<(), Error> {
+    if options.strict {
+        text.insert_str(0, "'use strict';");
+    }
     let started = Instant::now();
     let script = Script::compile(scope, name, text)?;
     if options.time_compile {
@@ -44,9 +66,21 @@ fn run(scope: &mut HandleScope<'_>, options: &Options, name: &str, text: String)
     }
     if !options.check {
         script.run(scope)?;
-        scope.run_microtasks()?;
     }
-    scope.take_unhandled_rejection().map_or(Ok(()), Err)
+    Ok(())
+}
+
+/// The event loop: runs promise jobs and timers until there are none.
+fn run_tasks(scope: &mut HandleScope<'_>, options: &Options, timers: &Timers) -> Result<(), Error> {
+    loop {
+        scope.run_microtasks()?;
+        if let Some(error) = scope.take_unhandled_rejection().filter(|_| !options.test262) {
+            return Err(error);
+        }
+        let Some(deadline) = timers.next_deadline() else { return Ok(()) };
+        std::thread::sleep(deadline.saturating_duration_since(Instant::now()));
+        scope.nested(|scope| timers.run_next(scope))?;
+    }
 }
 
 fn fail(message: &str, status: i32) -> ! {

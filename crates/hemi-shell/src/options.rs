@@ -8,9 +8,9 @@ use std::path::PathBuf;
 
 /// Runs JavaScript files in order, in one global scope.
 #[derive(Parser)]
-#[command(name = "hemi-shell", version, group(ArgGroup::new("input").args(["files", "eval"]).required(true).multiple(true)))]
+#[command(name = "hemi-shell", version, group(ArgGroup::new("input").args(["files", "eval", "batch"]).required(true).multiple(true)))]
 pub struct Options {
-    /// Classic scripts. Promise jobs run after each
+    /// Classic scripts. Promise jobs and timers run after each
     #[arg(value_name = "FILE")]
     files: Vec<PathBuf>,
     /// Run CODE, after any files
@@ -19,6 +19,16 @@ pub struct Options {
     /// Check the syntax, and run nothing
     #[arg(long)]
     pub check: bool,
+
+    /// Install $262, and ignore unhandled rejections
+    #[arg(long, help_heading = "Testing")]
+    pub test262: bool,
+    /// Put a "use strict" directive before each script
+    #[arg(long, help_heading = "Testing")]
+    pub strict: bool,
+    /// Run each line of standard input, a list of arguments separated by tabs, in a new isolate
+    #[arg(long, exclusive = true, help_heading = "Testing")]
+    pub batch: bool,
 
     /// The highest tier that functions may reach
     #[arg(long, value_name = "TIER", default_value = "optimizer", help_heading = "Engine")]

@@ -10,6 +10,8 @@ pub enum Error {
     Exception(Box<Exception>),
     /// For a native function to return: it becomes a JavaScript `Error` with this message.
     Message(String),
+    /// The same, for a `TypeError`.
+    Type(String),
     /// By a [`TerminationHandle`](crate::TerminationHandle).
     Terminated,
     HeapLimit,
@@ -98,6 +100,7 @@ impl Error {
                 vm.rethrow(value)
             }
             Error::Message(message) => vm.throw_error(ErrorType::Error, &message),
+            Error::Type(message) => vm.throw_error(ErrorType::Type, &message),
             Error::Terminated => vm.terminate(Termination::Requested),
             Error::HeapLimit => vm.terminate(Termination::HeapLimit),
             Error::Panicked => vm.terminate(Termination::Panic),
@@ -109,7 +112,7 @@ impl fmt::Display for Error {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str(match self {
             Error::Exception(exception) => &exception.summary,
-            Error::Message(message) => message,
+            Error::Message(message) | Error::Type(message) => message,
             Error::Terminated => "the script was terminated",
             Error::HeapLimit => "the script reached the heap limit",
             Error::Panicked => "the isolate was stopped by a panic",

@@ -99,7 +99,7 @@ impl Isolate {
 
 /// A global object with its own standard library.
 #[derive(Debug)]
-pub struct Context(Global);
+pub struct Context(pub(crate) Global);
 
 impl Context {
     pub fn new(isolate: &mut Isolate) -> Context {
@@ -107,6 +107,12 @@ impl Context {
             let realm = Realm::new(vm);
             Global::from_value(vm, &isolate.owner, realm.into())
         }))
+    }
+
+    /// Another context in the isolate of `scope`. Values pass freely between the two.
+    pub fn new_in(scope: &mut HandleScope<'_>) -> Context {
+        let realm = Realm::new(scope.vm);
+        Context(Global::from_value(scope.vm, scope.owner, realm.into()))
     }
 }
 

@@ -1,5 +1,5 @@
 use crate::handles::Owner;
-use crate::{Error, Local};
+use crate::{Context, Error, Local};
 use hemi_base::TextBuf;
 use hemi_vm::{Collection, JsResult, JsString, Object, Value, Vm};
 use std::marker::PhantomData;
@@ -27,6 +27,21 @@ impl<'s> HandleScope<'s> {
     /// Runs `body` in a scope of its own, so that a loop does not pile up handles.
     pub fn nested<R>(&mut self, body: impl FnOnce(&mut HandleScope<'_>) -> R) -> R {
         HandleScope::run(self.vm, self.owner, body)
+    }
+
+    /// Runs `body` in `context`, in a scope of its own from which its result escapes.
+    ///
+    /// # Panics
+    /// If `context` belongs to another isolate.
+    pub fn in_context(
+        &mut self,
+        context: &Context,
+        body: impl for<'c> FnOnce(&mut HandleScope<'c>) -> Result<Local<'c>, Error>,
+    ) -> Result<Local<'s>, Error> {
+        let (owner, realm) = (self.owner, context.0.value(self.vm, self.owner).assume());
+        let escape = |scope: &mut HandleScope<'_>| body(scope).map(|result| scope.value(result));
+        let result = self.vm.in_realm(realm, |vm| HandleScope::run(vm, owner, escape))?;
+        Ok(self.local(result))
     }
 
     pub(crate) fn local(&mut self, value: impl Into<Value>) -> Local<'s> {

@@ -2,7 +2,7 @@
 
 use crate::{Error, HandleScope, Local};
 use hemi_base::TextBuf;
-use hemi_vm::{Attributes, Descriptor, JsResult, PropertyKey, Value, Vm};
+use hemi_vm::{ArrayBuffer, Attributes, Descriptor, JsResult, PropertyKey, Value, Vm};
 
 fn key(vm: &mut Vm, name: &str) -> PropertyKey {
     PropertyKey::from_text(vm, TextBuf::from(name).as_text())
@@ -11,6 +11,11 @@ fn key(vm: &mut Vm, name: &str) -> PropertyKey {
 impl Local<'_> {
     pub fn is_undefined(self, scope: &mut HandleScope<'_>) -> bool {
         scope.value(self).is_undefined()
+    }
+
+    /// `typeof value === "function"`
+    pub fn is_function(self, scope: &mut HandleScope<'_>) -> bool {
+        scope.value(self).is_callable(scope.vm)
     }
 
     /// The number, if the value is one.
@@ -76,6 +81,15 @@ impl Local<'_> {
             vm.call_with(callee, this, argc, |vm, index| vm.handle(arguments[index as usize].slot))
         })?;
         Ok(scope.local(result))
+    }
+
+    /// Frees an ArrayBuffer's bytes, which leaves it and its views empty. Fails for any other value.
+    pub fn detach(self, scope: &mut HandleScope<'_>) -> Result<(), Error> {
+        self.with(scope, |vm, value| {
+            let buffer = value.downcast::<ArrayBuffer>(vm);
+            buffer.ok_or_else(|| vm.type_error("Only an ArrayBuffer can be detached"))?.detach(vm);
+            Ok(())
+        })
     }
 
     fn with<T>(

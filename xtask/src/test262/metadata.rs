@@ -26,6 +26,19 @@ impl<'a> Metadata<'a> {
         self.flags.contains(&flag)
     }
 
+    /// For each run that the test needs, the shell's flag.
+    pub fn modes(&self) -> &'static [Option<&'static str>] {
+        if self.has_flag("module") {
+            &[Some("--module")]
+        } else if self.has_flag("onlyStrict") {
+            &[Some("--strict")]
+        } else if self.has_flag("noStrict") || self.has_flag("raw") {
+            &[None]
+        } else {
+            &[None, Some("--strict")]
+        }
+    }
+
     /// The files of `harness/` that run before the test, in order.
     pub fn harness_files(&self) -> impl Iterator<Item = &'a str> {
         let common = if self.has_flag("raw") { &[][..] } else { &["assert.js", "sta.js"] };

@@ -1,6 +1,7 @@
 //! What every other Hemi crate stands on: the stack guard, address space, text and numbers.
 
 pub mod guard;
+pub mod half;
 pub mod mapping;
 pub mod number;
 pub mod text;

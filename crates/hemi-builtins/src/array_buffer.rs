@@ -1,4 +1,4 @@
-//! <https://tc39.es/ecma262/#sec-arraybuffer-objects>
+//! <https://tc39.es/ecma262/#sec-arraybuffer-objects> and <https://tc39.es/ecma262/#sec-sharedarraybuffer-objects>
 
 use crate::iterator::return_this;
 use hemi_vm::spec::{ObjectSpec, getter, known, method, to_string_tag};
@@ -9,7 +9,7 @@ const INVALID_LENGTH: &str = "Invalid array buffer length";
 const INVALID_MAX_LENGTH: &str = "Invalid array buffer max length";
 
 pub static ARRAY_BUFFER: ObjectSpec = ObjectSpec::constructor(
-    Builtin::new("ArrayBuffer", 1, construct),
+    Builtin::new("ArrayBuffer", 1, |vm, args| construct(vm, args, &UNSHARED)),
     Known::ArrayBufferPrototype,
     &[
         method("isView", 1, |vm, args| Ok(args.get(0).downcast::<BufferView>(vm).is_some().into())),
@@ -20,7 +20,7 @@ pub static ARRAY_BUFFER: ObjectSpec = ObjectSpec::constructor(
 pub static ARRAY_BUFFER_PROTOTYPE: ObjectSpec = ObjectSpec::object(&[
     known("constructor", Known::ArrayBuffer),
     getter("byteLength", |vm, args| Ok(this_buffer(vm, args, "byteLength")?.byte_length(vm).into())),
-    method("slice", 2, slice),
+    method("slice", 2, |vm, args| slice(vm, args, &UNSHARED)),
     getter("maxByteLength", |vm, args| Ok(this_buffer(vm, args, "maxByteLength")?.max_byte_length(vm).into())),
     getter("resizable", |vm, args| Ok(this_buffer(vm, args, "resizable")?.is_resizable(vm).into())),
     method("resize", 1, resize),
@@ -29,6 +29,71 @@ pub static ARRAY_BUFFER_PROTOTYPE: ObjectSpec = ObjectSpec::object(&[
     getter("detached", |vm, args| Ok(this_buffer(vm, args, "detached")?.is_detached(vm).into())),
     to_string_tag("ArrayBuffer"),
 ]);
+
+pub static SHARED_ARRAY_BUFFER: ObjectSpec = ObjectSpec::constructor(
+    Builtin::new("SharedArrayBuffer", 1, |vm, args| construct(vm, args, &SHARED)),
+    Known::SharedArrayBufferPrototype,
+    &[getter("@@species", return_this)],
+);
+
+pub static SHARED_ARRAY_BUFFER_PROTOTYPE: ObjectSpec = ObjectSpec::object(&[
+    known("constructor", Known::SharedArrayBuffer),
+    getter("byteLength", |vm, args| Ok(SHARED.require(vm, args.this(), "byteLength")?.byte_length(vm).into())),
+    method("slice", 2, |vm, args| slice(vm, args, &SHARED)),
+    getter("maxByteLength", |vm, args| {
+        Ok(SHARED.require(vm, args.this(), "maxByteLength")?.max_byte_length(vm).into())
+    }),
+    getter("growable", |vm, args| Ok(SHARED.require(vm, args.this(), "growable")?.is_resizable(vm).into())),
+    method("grow", 1, grow),
+    to_string_tag("SharedArrayBuffer"),
+]);
+
+/// One of the two classes of buffer.
+struct Family {
+    name: &'static str,
+    constructor: Known,
+    prototype: Known,
+    is_shared: bool,
+}
+
+const UNSHARED: Family = Family {
+    name: "ArrayBuffer",
+    constructor: Known::ArrayBuffer,
+    prototype: Known::ArrayBufferPrototype,
+    is_shared: false,
+};
+
+const SHARED: Family = Family {
+    name: "SharedArrayBuffer",
+    constructor: Known::SharedArrayBuffer,
+    prototype: Known::SharedArrayBufferPrototype,
+    is_shared: true,
+};
+
+impl Family {
+    #[inline]
+    fn require(&self, vm: &mut Vm, value: Value, method: &str) -> JsResult<ArrayBuffer> {
+        let buffer = value.downcast::<ArrayBuffer>(vm).filter(|buffer| buffer.is_shared(vm) == self.is_shared);
+        buffer.ok_or_else(|| self.incompatible(vm, value, method))
+    }
+
+    fn incompatible(&self, vm: &mut Vm, value: Value, method: &str) -> Throw {
+        vm.incompatible_receiver(&format!("{}.prototype.{method}", self.name), value)
+    }
+
+    fn invalid_length(&self, vm: &mut Vm, method: &str) -> Throw {
+        vm.range_error(format_args!("{}.prototype.{method}: Invalid length parameter", self.name))
+    }
+
+    /// The receiver and the argument of `resize` or `grow`.
+    fn new_length(&self, vm: &mut Vm, args: Args, method: &str) -> JsResult<(ArrayBuffer, u64)> {
+        let buffer = self.require(vm, args.this(), method)?;
+        if !buffer.is_resizable(vm) {
+            return Err(self.incompatible(vm, args.this(), method));
+        }
+        Ok((buffer, to_index(vm, args.get(0), |vm, _| self.invalid_length(vm, method))?))
+    }
+}
 
 /// The `new.target` of the constructor `name`, which cannot be called.
 pub(crate) fn require_new(vm: &mut Vm, args: Args, name: &str) -> JsResult<Object> {
@@ -70,20 +135,20 @@ pub(crate) fn to_index(vm: &mut Vm, value: Value, fail: impl FnOnce(&mut Vm, f64
 
 #[inline]
 fn this_buffer(vm: &mut Vm, args: Args, method: &str) -> JsResult<ArrayBuffer> {
-    let buffer = args.this().downcast(vm);
-    buffer.ok_or_else(|| vm.incompatible_receiver(&format!("ArrayBuffer.prototype.{method}"), args.this()))
+    UNSHARED.require(vm, args.this(), method)
 }
 
 /// <https://tc39.es/ecma262/#sec-arraybuffer-length>
-fn construct(vm: &mut Vm, args: Args) -> JsResult<Value> {
-    let new_target = require_new(vm, args, "ArrayBuffer")?;
+fn construct(vm: &mut Vm, args: Args, family: &Family) -> JsResult<Value> {
+    let new_target = require_new(vm, args, family.name)?;
     let length = args.get(0).to_index(vm, INVALID_LENGTH)?;
     let max_length = max_length_option(vm, args.get(1))?;
     if max_length.is_some_and(|max| length > max) {
         return Err(vm.range_error(INVALID_MAX_LENGTH));
     }
-    let buffer: ArrayBuffer = vm.create_from_constructor(new_target, Known::ArrayBufferPrototype)?;
-    buffer.allocate(vm, length, max_length).map(|()| buffer.into())
+    let buffer: ArrayBuffer = vm.create_from_constructor(new_target, family.prototype)?;
+    let allocate = if family.is_shared { ArrayBuffer::allocate_shared } else { ArrayBuffer::allocate };
+    allocate(buffer, vm, length, max_length).map(|()| buffer.into())
 }
 
 /// <https://tc39.es/ecma262/#sec-getarraybuffermaxbytelengthoption>
@@ -96,33 +161,36 @@ fn max_length_option(vm: &mut Vm, options: Value) -> JsResult<Option<u64>> {
 
 /// <https://tc39.es/ecma262/#sec-arraybuffer.prototype.resize>
 fn resize(vm: &mut Vm, args: Args) -> JsResult<Value> {
-    const NAME: &str = "ArrayBuffer.prototype.resize";
-    let buffer = args.this().downcast::<ArrayBuffer>(vm).filter(|buffer| buffer.is_resizable(vm));
-    let buffer = buffer.ok_or_else(|| vm.incompatible_receiver(NAME, args.this()))?;
-    let invalid = |vm: &mut Vm| vm.range_error(format_args!("{NAME}: Invalid length parameter"));
-    let length = to_index(vm, args.get(0), |vm, _| invalid(vm))?;
-    check_attached(vm, buffer, NAME)?;
+    let (buffer, length) = UNSHARED.new_length(vm, args, "resize")?;
+    check_attached(vm, buffer, "ArrayBuffer.prototype.resize")?;
     if length > buffer.max_byte_length(vm).into() {
-        return Err(invalid(vm));
+        return Err(UNSHARED.invalid_length(vm, "resize"));
     }
     buffer.resize(vm, length as u32);
     Ok(Value::UNDEFINED)
 }
 
+/// <https://tc39.es/ecma262/#sec-sharedarraybuffer.prototype.grow>
+fn grow(vm: &mut Vm, args: Args) -> JsResult<Value> {
+    let (buffer, length) = SHARED.new_length(vm, args, "grow")?;
+    let has_grown = buffer.shared_memory(vm).is_some_and(|memory| memory.grow(length));
+    if has_grown { Ok(Value::UNDEFINED) } else { Err(SHARED.invalid_length(vm, "grow")) }
+}
+
 /// <https://tc39.es/ecma262/#sec-arraybuffer.prototype.slice>
-fn slice(vm: &mut Vm, args: Args) -> JsResult<Value> {
+fn slice(vm: &mut Vm, args: Args, family: &Family) -> JsResult<Value> {
     const NAME: &str = "ArrayBuffer.prototype.slice";
-    let buffer = this_buffer(vm, args, "slice")?;
+    let buffer = family.require(vm, args.this(), "slice")?;
     check_attached(vm, buffer, NAME)?;
     let len = buffer.byte_length(vm).into();
     let first = args.get(0).to_relative_index(vm, len, 0)?;
     let count = args.get(1).to_relative_index(vm, len, len)?.saturating_sub(first);
-    let default = vm.known(Known::ArrayBuffer);
+    let default = vm.known(family.constructor);
     let constructor = buffer.species_constructor(vm, default)?;
     let created = vm.construct(constructor, &[count.into()])?;
-    let copy: ArrayBuffer = created.downcast(vm).ok_or_else(|| vm.incompatible_receiver(NAME, created.into()))?;
+    let copy = family.require(vm, created.into(), "slice")?;
     check_attached(vm, copy, NAME)?;
-    if copy == buffer {
+    if copy.has_same_bytes(vm, buffer) {
         return Err(vm.type_error("ArrayBuffer subclass returned this from species constructor"));
     }
     if u64::from(copy.byte_length(vm)) < count {

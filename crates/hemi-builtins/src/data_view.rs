@@ -32,6 +32,7 @@ prototype! {
     Uint16Array "getUint16" "setUint16"
     Int32Array "getInt32" "setInt32"
     Uint32Array "getUint32" "setUint32"
+    Float16Array "getFloat16" "setFloat16"
     Float32Array "getFloat32" "setFloat32"
     Float64Array "getFloat64" "setFloat64"
     BigInt64Array "getBigInt64" "setBigInt64"

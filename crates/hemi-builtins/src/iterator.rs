@@ -1,14 +1,32 @@
 //! <https://tc39.es/ecma262/#sec-iterator-objects>, and the prototype of async iterators.
 
 mod async_from_sync;
+mod combine;
+mod consume;
+mod from;
+mod helper;
+mod sources;
+mod transform;
 
 pub use async_from_sync::ASYNC_FROM_SYNC_ITERATOR_PROTOTYPE;
+pub use from::WRAPPED_ITERATOR_PROTOTYPE;
+pub use helper::ITERATOR_HELPER_PROTOTYPE;
 
+use consume::call_until;
+use helper::Operation;
 use hemi_vm::spec::{ObjectSpec, accessor, method};
 use hemi_vm::{Args, Builtin, JsResult, Known, Name, Object, PropertyKey, Value, Vm, atom, symbol};
 
-pub static ITERATOR: ObjectSpec =
-    ObjectSpec::constructor(Builtin::new("Iterator", 0, construct), Known::IteratorPrototype, &[]);
+pub static ITERATOR: ObjectSpec = ObjectSpec::constructor(
+    Builtin::new("Iterator", 0, construct),
+    Known::IteratorPrototype,
+    &[
+        method("from", 1, from::from),
+        method("concat", 0, combine::concat),
+        method("zip", 1, combine::zip),
+        method("zipKeyed", 1, combine::zip_keyed),
+    ],
+);
 
 pub static ITERATOR_PROTOTYPE: ObjectSpec = ObjectSpec::object(&[
     accessor(
@@ -16,7 +34,22 @@ pub static ITERATOR_PROTOTYPE: ObjectSpec = ObjectSpec::object(&[
         |vm, _| Ok(vm.known(Known::Iterator).into()),
         |vm, args| set_ignoring_prototype(vm, args, atom::CONSTRUCTOR),
     ),
+    method("reduce", 1, consume::reduce),
+    method("toArray", 0, consume::to_array),
+    method("forEach", 1, |vm, args| call_until(vm, args, "forEach", None).map(|_| Value::UNDEFINED)),
+    method("some", 1, |vm, args| Ok(call_until(vm, args, "some", Some(true))?.is_some().into())),
+    method("every", 1, |vm, args| Ok(call_until(vm, args, "every", Some(false))?.is_none().into())),
+    method("find", 1, |vm, args| Ok(call_until(vm, args, "find", Some(true))?.unwrap_or(Value::UNDEFINED))),
+    method("includes", 1, consume::includes),
+    method("map", 1, |vm, args| transform::with_callback(vm, args, "map", Operation::Map)),
+    method("filter", 1, |vm, args| transform::with_callback(vm, args, "filter", Operation::Filter)),
+    method("take", 1, |vm, args| transform::with_limit(vm, args, "take", Operation::Take)),
+    method("drop", 1, |vm, args| transform::with_limit(vm, args, "drop", Operation::Drop)),
+    method("flatMap", 1, |vm, args| transform::with_callback(vm, args, "flatMap", Operation::FlatMap)),
+    method("chunks", 1, transform::chunks),
+    method("windows", 1, transform::windows),
     method("@@iterator", 0, return_this),
+    method("@@dispose", 0, dispose),
     accessor(
         "@@toStringTag",
         |vm, _| Ok(vm.string("Iterator").into()),
@@ -53,4 +86,19 @@ fn set_ignoring_prototype(vm: &mut Vm, args: Args, name: Name) -> JsResult<Value
         this.create_data_property(vm, name, args.get(0))?;
     }
     Ok(Value::UNDEFINED)
+}
+
+/// <https://tc39.es/ecma262/#sec-%iteratorprototype%-%symbol.dispose%>
+fn dispose(vm: &mut Vm, args: Args) -> JsResult<Value> {
+    if let Some(method) = args.this().get_method(vm, atom::RETURN)? {
+        vm.call(method, args.this(), &[])?;
+    }
+    Ok(Value::UNDEFINED)
+}
+
+/// The choice that `option` names, without conversion. `undefined` means the first.
+fn choose(vm: &mut Vm, option: Value, choices: &[(&str, Operation)]) -> JsResult<Operation> {
+    let text = option.as_string().map(|string| string.to_rust_string(vm));
+    let chosen = choices.iter().find(|(name, _)| option.is_undefined() || text.as_deref() == Some(name));
+    chosen.map(|choice| choice.1).ok_or_else(|| vm.type_error_about("{} is not a valid option", option))
 }

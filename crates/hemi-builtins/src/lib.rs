@@ -3,8 +3,12 @@
 //! A builtin reads like its algorithm in the specification. A fast path is a separate, named function that says why
 //! no script can tell the difference. Builtins that take a callback are JavaScript, in a `.js` file beside the table.
 
+#[macro_use]
+mod slot_enum;
+
 mod array;
 mod array_buffer;
+mod atomics;
 mod bigint;
 mod boolean;
 mod collections;
@@ -26,6 +30,7 @@ mod regexp;
 mod string;
 mod symbol;
 mod typed_array;
+mod weak_ref;
 
 use hemi_vm::Known;
 use hemi_vm::spec::{Library, ObjectSpec};
@@ -99,8 +104,15 @@ fn spec_of(id: Known) -> &'static ObjectSpec {
         Known::WeakMapPrototype => &collections::WEAK_MAP_PROTOTYPE,
         Known::WeakSet => &collections::WEAK_SET,
         Known::WeakSetPrototype => &collections::WEAK_SET_PROTOTYPE,
+        Known::WeakRef => &weak_ref::WEAK_REF,
+        Known::WeakRefPrototype => &weak_ref::WEAK_REF_PROTOTYPE,
+        Known::FinalizationRegistry => &weak_ref::FINALIZATION_REGISTRY,
+        Known::FinalizationRegistryPrototype => &weak_ref::FINALIZATION_REGISTRY_PROTOTYPE,
         Known::ArrayBuffer => &array_buffer::ARRAY_BUFFER,
         Known::ArrayBufferPrototype => &array_buffer::ARRAY_BUFFER_PROTOTYPE,
+        Known::SharedArrayBuffer => &array_buffer::SHARED_ARRAY_BUFFER,
+        Known::SharedArrayBufferPrototype => &array_buffer::SHARED_ARRAY_BUFFER_PROTOTYPE,
+        Known::Atomics => &atomics::ATOMICS,
         Known::DataView => &data_view::DATA_VIEW,
         Known::DataViewPrototype => &data_view::DATA_VIEW_PROTOTYPE,
         Known::TypedArray => &typed_array::TYPED_ARRAY,
@@ -119,6 +131,8 @@ fn spec_of(id: Known) -> &'static ObjectSpec {
         Known::Int32ArrayPrototype => &typed_array::INT32_ARRAY_PROTOTYPE,
         Known::Uint32Array => &typed_array::UINT32_ARRAY,
         Known::Uint32ArrayPrototype => &typed_array::UINT32_ARRAY_PROTOTYPE,
+        Known::Float16Array => &typed_array::FLOAT16_ARRAY,
+        Known::Float16ArrayPrototype => &typed_array::FLOAT16_ARRAY_PROTOTYPE,
         Known::Float32Array => &typed_array::FLOAT32_ARRAY,
         Known::Float32ArrayPrototype => &typed_array::FLOAT32_ARRAY_PROTOTYPE,
         Known::Float64Array => &typed_array::FLOAT64_ARRAY,
@@ -129,6 +143,8 @@ fn spec_of(id: Known) -> &'static ObjectSpec {
         Known::BigUint64ArrayPrototype => &typed_array::BIGUINT64_ARRAY_PROTOTYPE,
         Known::Iterator => &iterator::ITERATOR,
         Known::IteratorPrototype => &iterator::ITERATOR_PROTOTYPE,
+        Known::IteratorHelperPrototype => &iterator::ITERATOR_HELPER_PROTOTYPE,
+        Known::WrappedIteratorPrototype => &iterator::WRAPPED_ITERATOR_PROTOTYPE,
         Known::AsyncIteratorPrototype => &iterator::ASYNC_ITERATOR_PROTOTYPE,
         Known::AsyncFromSyncIteratorPrototype => &iterator::ASYNC_FROM_SYNC_ITERATOR_PROTOTYPE,
         Known::GeneratorFunction => &generator::GENERATOR_FUNCTION,

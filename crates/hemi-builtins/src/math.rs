@@ -4,6 +4,7 @@
 
 mod sum;
 
+use hemi_base::half;
 use hemi_base::number::power;
 use hemi_vm::spec::{ObjectSpec, constant, method, to_string_tag};
 use hemi_vm::{Args, Intrinsic, JsResult, Value, Vm};
@@ -26,6 +27,7 @@ pub static MATH: ObjectSpec = ObjectSpec::object(&[
     method("cosh", 1, |vm, args| unary(vm, args, libm::cosh)),
     method("exp", 1, |vm, args| unary(vm, args, libm::exp)),
     method("floor", 1, |vm, args| rounding(vm, args, floor)).intrinsic(Intrinsic::MathFloor),
+    method("f16round", 1, |vm, args| unary(vm, args, |x| half::to_f64(half::from_f64(x)))),
     method("fround", 1, |vm, args| unary(vm, args, |x| (x as f32).into())),
     method("hypot", 2, hypot),
     method("imul", 2, imul).intrinsic(Intrinsic::MathImul),

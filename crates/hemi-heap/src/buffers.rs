@@ -61,6 +61,10 @@ impl Buffer {
         Some(Buffer { sandbox: sandbox.clone(), offset, capacity })
     }
 
+    pub fn lies_in(&self, sandbox: &Arc<Sandbox>) -> bool {
+        Arc::ptr_eq(&self.sandbox, sandbox)
+    }
+
     /// The distance from [`Sandbox::base`]: never zero, and below 2^40.
     pub fn offset(&self) -> u64 {
         self.offset as u64

@@ -59,6 +59,6 @@ fn quit<'s>(scope: &mut HandleScope<'s>, args: &Arguments<'_>) -> Result<Local<'
     std::process::exit(args.get(scope, 0).to_number(scope)? as i32)
 }
 
-fn now<'s>(scope: &mut HandleScope<'s>, _: &Arguments<'_>) -> Result<Local<'s>, Error> {
+pub fn now<'s>(scope: &mut HandleScope<'s>, _: &Arguments<'_>) -> Result<Local<'s>, Error> {
     Ok(scope.number(Platform::shared().now().as_secs_f64() * 1000.0))
 }

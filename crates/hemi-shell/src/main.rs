@@ -2,13 +2,16 @@
 
 #![forbid(unsafe_code)]
 
+mod agents;
 mod batch;
+mod event_loop;
 mod host;
 mod options;
 mod report;
 mod test262;
 mod timers;
 
+use agents::Agents;
 use clap::Parser;
 use hemi::{Context, Error, HandleScope, Isolate, Platform, Script};
 use options::Options;
@@ -44,12 +47,10 @@ fn run_all(options: &Options, isolate: &mut Isolate) -> i32 {
     let result = isolate.scope(&context, |scope| {
         host::install(scope)?;
         let timers = Timers::install(scope)?;
-        if options.test262 {
-            test262::install(scope)?;
-        }
+        let agents = options.test262.then(|| Agents::install(scope, options.create_params())).transpose()?;
         scripts.into_iter().try_for_each(|(name, text)| {
             scope.nested(|scope| run(scope, options, &name, text))?;
-            run_tasks(scope, options, &timers)
+            event_loop::run(scope, &timers, !options.test262, || agents.as_deref().is_some_and(Agents::any_started))
         })
     });
     result.inspect_err(|error| report::print_error(&report::uncaught(error))).map_or(UNCAUGHT_ERROR, |()| 0)
@@ -68,19 +69,6 @@ fn run(scope: &mut HandleScope<'_>, options: &Options, name: &str, mut text: Str
         script.run(scope)?;
     }
     Ok(())
-}
-
-/// The event loop: runs promise jobs and timers until there are none.
-fn run_tasks(scope: &mut HandleScope<'_>, options: &Options, timers: &Timers) -> Result<(), Error> {
-    loop {
-        scope.run_microtasks()?;
-        if let Some(error) = scope.take_unhandled_rejection().filter(|_| !options.test262) {
-            return Err(error);
-        }
-        let Some(deadline) = timers.next_deadline() else { return Ok(()) };
-        std::thread::sleep(deadline.saturating_duration_since(Instant::now()));
-        scope.nested(|scope| timers.run_next(scope))?;
-    }
 }
 
 fn fail(message: &str, status: i32) -> ! {

@@ -109,6 +109,17 @@ impl IteratorRecord {
         IteratorRecord { subject: iterator, next: Value::UNDEFINED }
     }
 
+    /// For keeping a record in the heap.
+    #[inline]
+    pub fn to_values(self) -> [Value; 2] {
+        [self.subject, self.next]
+    }
+
+    #[inline]
+    pub fn from_values([subject, next]: [Value; 2]) -> IteratorRecord {
+        IteratorRecord { subject, next }
+    }
+
     /// The array, if this record walks one directly and has not started.
     #[inline]
     pub fn as_unread_array(&self) -> Option<Array> {
@@ -118,6 +129,16 @@ impl IteratorRecord {
     /// <https://tc39.es/ecma262/#sec-iteratorstepvalue>
     #[inline]
     pub fn step(&mut self, vm: &mut Vm) -> JsResult<Option<Value>> {
+        self.advance(vm, true)
+    }
+
+    /// <https://tc39.es/ecma262/#sec-iteratorstep>: whether there was another value.
+    pub fn skip(&mut self, vm: &mut Vm) -> JsResult<bool> {
+        self.advance(vm, false).map(|value| value.is_some())
+    }
+
+    #[inline(always)]
+    fn advance(&mut self, vm: &mut Vm, reads_value: bool) -> JsResult<Option<Value>> {
         let subject = std::mem::replace(&mut self.subject, Value::UNDEFINED);
         let value = if subject.is_undefined() {
             None
@@ -131,7 +152,9 @@ impl IteratorRecord {
             let result = vm.call(self.next, subject, &[])?;
             let result = vm.check_iterator_result(result)?;
             let is_done = result.get(vm, atom::DONE)?.to_boolean(vm);
-            (!is_done).then(|| result.get(vm, atom::VALUE)).transpose()?
+            (!is_done)
+                .then(|| if reads_value { result.get(vm, atom::VALUE) } else { Ok(Value::UNDEFINED) })
+                .transpose()?
         };
         Ok(value.inspect(|_| self.subject = subject))
     }

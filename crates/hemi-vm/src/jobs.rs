@@ -1,5 +1,6 @@
 //! The microtask queue.
 
+use crate::vm::Root;
 use crate::{JsResult, Promise, PromiseState, Value, Vm, promise};
 use std::collections::VecDeque;
 
@@ -51,6 +52,7 @@ impl Vm {
                 Job::Thenable => promise::run_thenable(self, values)?,
             }
         }
+        self.set_root(Root::KeptDuringJob, Value::HOLE);
         Ok(())
     }
 

@@ -41,13 +41,16 @@ mod realm;
 mod scope;
 mod script;
 mod shape;
+mod shared_memory;
 pub mod spec;
 mod stack;
 mod stack_trace;
 mod string;
 mod table;
+mod tasks;
 mod value;
 mod vm;
+mod weak_ref;
 
 pub use bigint::BigInt;
 pub use cell::Cell;
@@ -74,8 +77,11 @@ pub use object::{
 pub use promise::{Capability, Promise, PromiseState};
 pub use realm::Realm;
 pub use shape::{Attributes, Shape, ShapeFlags};
+pub use shared_memory::SharedMemory;
 pub use stack_trace::StackFrame;
 pub use string::{FlatString, JsString};
 pub use table::{Entry, HashedKey, Table, TableCursor};
+pub use tasks::{Mailbox, WaitCondition, WaitResult};
 pub use value::Value;
 pub use vm::{Vm, VmOptions};
+pub use weak_ref::{FinalizationRegistry, WeakCell};

@@ -129,6 +129,12 @@ impl Args {
         self.frame.get(Reg::THIS)
     }
 
+    /// `this`, or the `TypeError` if it is not the kind of object that `method` needs.
+    #[inline(always)]
+    pub fn receiver<T: crate::Downcast>(self, vm: &mut Vm, method: &str) -> JsResult<T> {
+        self.this().downcast(vm).ok_or_else(|| vm.incompatible_receiver(method, self.this()))
+    }
+
     #[inline(always)]
     pub fn callee(self) -> Function {
         self.frame.callee()

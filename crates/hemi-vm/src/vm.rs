@@ -9,6 +9,7 @@ use crate::ic::Caches;
 use crate::jobs::Jobs;
 use crate::spec::{Library, Unfilled};
 use crate::stack::Stack;
+use crate::tasks::Tasks;
 use crate::{Cell, Handles, Realm, ShapeFlags, Value, immortal, intern_set::InternSet};
 use hemi_base::Guard;
 use hemi_heap::{Cage, Heap, HeapOptions, IsolateGroup, StackBase};
@@ -27,6 +28,8 @@ pub struct VmOptions {
     pub eager_tiers: bool,
     /// Whether regular expressions may be compiled to machine code.
     pub allows_machine_code: bool,
+    /// Whether `Atomics.wait` may put the thread to sleep.
+    pub can_block: bool,
     /// Receives the listing of each function that is about to run for the first time.
     pub on_bytecode: Option<fn(&str)>,
 }
@@ -42,6 +45,9 @@ pub(crate) enum Root {
     SymbolRegistry,
     /// See `ic::validity`.
     MissingCell,
+    /// A weak table of every FinalizationRegistry.
+    Registries,
+    KeptDuringJob,
     Count,
 }
 
@@ -71,6 +77,9 @@ pub struct Vm {
     pub(crate) handles: Handles,
     pub(crate) host: HostTable,
     pub(crate) jobs: Jobs,
+    pub(crate) tasks: Tasks,
+    /// How many major collections the finalization registries have been searched after.
+    pub(crate) finalized_collections: u64,
     pub(crate) unfilled: Unfilled,
     pub(crate) realm_count: u32,
     /// See [`Vm::has_original_species`].
@@ -107,6 +116,8 @@ impl Vm {
             handles: Handles::default(),
             host: HostTable::default(),
             jobs: Jobs::default(),
+            tasks: Tasks::default(),
+            finalized_collections: 0,
             unfilled: Unfilled::default(),
             realm_count: 0,
             species_changed: false,

@@ -1,7 +1,7 @@
 use crate::handles::Owner;
 use crate::{Global, HandleScope, Platform};
 use hemi_base::Guard;
-use hemi_vm::{HeapOptions, Realm, Vm, VmOptions};
+use hemi_vm::{HeapOptions, Mailbox, Realm, Vm, VmOptions};
 use std::io;
 use std::num::NonZeroU32;
 use std::sync::Arc;
@@ -23,6 +23,8 @@ pub struct CreateParams {
     pub max_tier: Tier,
     /// Use no executable memory at all, not even for regular expressions.
     pub jitless: bool,
+    /// Whether `Atomics.wait` may put the thread to sleep. If not, it throws.
+    pub can_block: bool,
     /// Compile each function for the highest tier before it first runs. For testing.
     pub eager_tiers: bool,
     /// Collect at every so many allocations, and overwrite what was freed. For testing.
@@ -38,6 +40,7 @@ impl Default for CreateParams {
             heap_limit: HeapOptions::default().limit,
             max_tier: Tier::Baseline,
             jitless: false,
+            can_block: true,
             eager_tiers: false,
             gc_stress: None,
             on_bytecode: None,
@@ -67,6 +70,7 @@ impl Isolate {
             compiler: (params.max_tier >= Tier::Baseline && !params.jitless).then(hemi_jit::compiler).flatten(),
             eager_tiers: params.eager_tiers,
             allows_machine_code: !params.jitless,
+            can_block: params.can_block,
             on_bytecode: params.on_bytecode,
         };
         Ok(Isolate { vm: Vm::new(&params.platform.group, options)?, owner: Arc::default() })
@@ -85,7 +89,7 @@ impl Isolate {
     }
 
     pub fn termination_handle(&self) -> TerminationHandle {
-        TerminationHandle(self.vm.guard().clone())
+        TerminationHandle(self.vm.guard().clone(), self.vm.mailbox().clone())
     }
 
     pub fn heap_statistics(&self) -> HeapStatistics {
@@ -118,12 +122,13 @@ impl Context {
 
 /// Stops an isolate's script from any thread.
 #[derive(Clone, Debug)]
-pub struct TerminationHandle(Arc<Guard>);
+pub struct TerminationHandle(Arc<Guard>, Arc<Mailbox>);
 
 impl TerminationHandle {
     /// Ends the running script, or else the next, with [`Error::Terminated`](crate::Error::Terminated). Scripts
     /// cannot catch that, and the isolate stays usable.
     pub fn terminate(&self) {
         self.0.interrupt();
+        self.1.ring();
     }
 }

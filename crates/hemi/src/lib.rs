@@ -31,6 +31,7 @@ mod isolate;
 mod platform;
 mod scope;
 mod script;
+mod shared;
 mod value;
 
 pub use error::{Error, Exception, SourceLocation};
@@ -40,3 +41,4 @@ pub use isolate::{Context, CreateParams, HeapStatistics, Isolate, TerminationHan
 pub use platform::Platform;
 pub use scope::HandleScope;
 pub use script::Script;
+pub use shared::SharedMemory;

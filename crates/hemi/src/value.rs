@@ -86,7 +86,7 @@ impl Local<'_> {
     /// Frees an ArrayBuffer's bytes, which leaves it and its views empty. Fails for any other value.
     pub fn detach(self, scope: &mut HandleScope<'_>) -> Result<(), Error> {
         self.with(scope, |vm, value| {
-            let buffer = value.downcast::<ArrayBuffer>(vm);
+            let buffer = value.downcast::<ArrayBuffer>(vm).filter(|buffer| !buffer.is_shared(vm));
             buffer.ok_or_else(|| vm.type_error("Only an ArrayBuffer can be detached"))?.detach(vm);
             Ok(())
         })

@@ -1,7 +1,7 @@
 //! <https://tc39.es/ecma262/#sec-array-iterator-objects>, which typed arrays share.
 
 use hemi_vm::spec::{ObjectSpec, next_method, step_as_next, to_string_tag};
-use hemi_vm::{Args, Array, Intrinsic, JsResult, Kind, Known, Object, SlotType, TypedArray, Value, Vm, object_class};
+use hemi_vm::{Args, Array, Intrinsic, JsResult, Kind, Known, Object, TypedArray, Value, Vm, object_class};
 
 pub static ARRAY_ITERATOR_PROTOTYPE: ObjectSpec = ObjectSpec::object(&[
     next_method(step_as_next, step).intrinsic(Intrinsic::ArrayIteratorNext),
@@ -9,28 +9,9 @@ pub static ARRAY_ITERATOR_PROTOTYPE: ObjectSpec = ObjectSpec::object(&[
 ])
 .inherits(Some(Known::IteratorPrototype));
 
-/// What an iterator over an array or a collection yields.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum IterationKind {
-    Keys,
-    Values,
-    Entries,
-}
-
-impl SlotType for IterationKind {
-    #[inline(always)]
-    fn from_slot(value: Value) -> IterationKind {
-        match value.payload() {
-            0 => IterationKind::Keys,
-            1 => IterationKind::Values,
-            _ => IterationKind::Entries,
-        }
-    }
-
-    #[inline(always)]
-    fn into_slot(self) -> Value {
-        Value::int(self as i32)
-    }
+slot_enum! {
+    /// What an iterator over an array or a collection yields.
+    pub(crate) enum IterationKind { Keys, Values, Entries, }
 }
 
 impl IterationKind {

@@ -46,7 +46,7 @@ trait Collection: Class + Into<Value> {
     /// `key` as it is stored, or the `TypeError` if a weak collection cannot hold it.
     #[inline(always)]
     fn key_to_add(vm: &mut Vm, key: Value) -> JsResult<HashedKey> {
-        if Self::IS_WEAK && !key.is_object() && key.as_symbol().is_none_or(|symbol| symbol.is_registered(vm)) {
+        if Self::IS_WEAK && !key.can_be_held_weakly(vm) {
             let place = if Self::KIND == Kind::WeakMap { "as weak map key" } else { "in weak set" };
             return Err(vm.type_error(format_args!("Invalid value used {place}")));
         }

@@ -218,6 +218,9 @@ fn compile(vm: &mut Vm, source: JsString, flags: Flags) -> JsResult<Arc<Regex>> 
     }
     let program = Regex::new(key.0.as_text(), flags, vm.guard(), vm.options.allows_machine_code);
     let program = Arc::new(program.map_err(|error| reject(vm, error, &key.0, flags))?);
+    if vm.options.eager_tiers {
+        program.compile_eagerly(vm.guard()).map_err(|halt| vm.halt(halt))?;
+    }
     vm.extension::<Cache>().insert(key, &program);
     Ok(program)
 }

@@ -46,6 +46,7 @@ fn sign_bit(element: ElementType) -> u64 {
 /// The bits of infinity, if the elements are floats. Greater magnitudes are NaNs.
 fn infinity(element: ElementType) -> Option<u64> {
     match element.0 {
+        Kind::Float16Array => Some(hemi_base::half::INFINITY.into()),
         Kind::Float32Array => Some(f32::INFINITY.to_bits().into()),
         Kind::Float64Array => Some(f64::INFINITY.to_bits()),
         _ => None,
@@ -107,6 +108,11 @@ pub(super) fn find(vm: &mut Vm, array: TypedArray, range: Range<u32>, value: Val
 
 /// Sorts by value, with -0 before 0 and NaN last.
 pub(super) fn sort(vm: &mut Vm, array: TypedArray) -> JsResult<()> {
+    if array.buffer(vm).is_shared(vm) {
+        let private = super::copy::clone(vm, array)?;
+        sort(vm, private)?;
+        return super::copy::from_typed_array(vm, array, 0, private, 0, private.length(vm));
+    }
     let (element, guard) = (array.element_type(vm), vm.guard().clone());
     with_elements!(vm, array, sort_by_keys(element, &guard)).map_err(|halt| vm.halt(halt))
 }

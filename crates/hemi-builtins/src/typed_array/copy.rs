@@ -13,9 +13,8 @@ fn position(vm: &Vm, array: TypedArray, index: u32) -> usize {
 
 /// Whether converting an element leaves its bits as they are.
 fn keeps_bits(from: ElementType, to: ElementType) -> bool {
-    let is_float = |element: ElementType| matches!(element.0, Kind::Float32Array | Kind::Float64Array);
     let clamps = (from.0, to.0) == (Kind::Int8Array, Kind::Uint8ClampedArray);
-    from.shift() == to.shift() && is_float(from) == is_float(to) && !clamps
+    from.shift() == to.shift() && from.is_float() == to.is_float() && !clamps
 }
 
 /// Copies `count` elements, all in bounds, as if through a temporary array.
@@ -36,7 +35,7 @@ pub(super) fn from_typed_array(
         target.buffer(vm).copy_from(vm, to, source.buffer(vm), from, (count as usize) << source_type.shift());
         return Ok(());
     }
-    let source = if source.buffer(vm) == target.buffer(vm) { clone(vm, source)? } else { source };
+    let source = if source.buffer(vm).has_same_bytes(vm, target.buffer(vm)) { clone(vm, source)? } else { source };
     convert_each(vm, target, to, source, from, count)
 }
 
@@ -130,7 +129,7 @@ pub(super) fn slice(vm: &mut Vm, args: Args) -> JsResult<Value> {
     {
         let count = count.min(available);
         // A species may share the buffer. Then the copy runs forward, and reads what it has written.
-        if copy.buffer(vm) != source.buffer(vm) {
+        if !copy.buffer(vm).has_same_bytes(vm, source.buffer(vm)) {
             from_typed_array(vm, copy, 0, source, start, count)?;
         } else if copy.element_type(vm) == source.element_type(vm) {
             (0..count).try_for_each(|index| {

@@ -7,6 +7,7 @@ use crate::scope::Scope;
 use crate::shape::PropertyTable;
 use crate::{
     BigInt, BufferView, Contents, Elements, Entry, Function, JsString, Kind, Object, Realm, Shape, Symbol, Table,
+    WeakCell,
 };
 use hemi_heap::{Cage, KIND, Layout, Tracer};
 use std::ops::Range;
@@ -87,6 +88,8 @@ fn trace_other<T: Tracer>(cell: u32, kind: Kind, size: u32, tracer: &mut T) {
         }
         Kind::ValueArray | Kind::Accessor | Kind::ValueCell => tracer.words(cell + ValueCell::VALUE..cell + size),
         Kind::Table | Kind::WeakTable => trace_table(cell, kind, tracer),
+        Kind::WeakCell if T::CLEARS_WEAK => tracer.defer(cell),
+        Kind::WeakCell => tracer.word(cell + WeakCell::TARGET),
         Kind::Shape => references(tracer, cell, Shape::PROTOTYPE..Shape::OBJECT_SIZE),
         Kind::PropertyTable if T::CLEARS_WEAK => {
             let entries = cell + PropertyTable::ENTRIES;

@@ -2,23 +2,30 @@
 
 use super::layout::{sites, table_entries};
 use crate::ic::Handler;
-use crate::{Entry, Kind, Table};
+use crate::{Entry, Kind, Table, Value, WeakCell};
 use hemi_heap::Cage;
 
 pub(super) fn clear(cage: &Cage, holder: u32, survivor: impl Fn(u32) -> Option<u32>) {
-    if Kind::of(cage, holder) == Kind::WeakTable {
-        for entry in table_entries(cage, holder).step_by(Entry::SIZE as usize) {
-            match survivor(cage.read(entry + Entry::KEY)) {
-                Some(key) => cage.write(entry + Entry::KEY, key),
-                None => Table::unlink(cage, holder, Entry(entry - holder)),
+    match Kind::of(cage, holder) {
+        Kind::WeakTable => {
+            for entry in table_entries(cage, holder).step_by(Entry::SIZE as usize) {
+                match survivor(cage.read(entry + Entry::KEY)) {
+                    Some(key) => cage.write(entry + Entry::KEY, key),
+                    None => Table::unlink(cage, holder, Entry(entry - holder)),
+                }
             }
         }
-        return;
-    }
-    for site in sites(cage, holder) {
-        let handler = site.load(cage);
-        if survivor(handler.shape()).and(survivor(handler.data)).is_none() {
-            site.store(cage, Handler::NONE);
+        Kind::WeakCell => match survivor(cage.read(holder + WeakCell::TARGET)) {
+            Some(target) => cage.write(holder + WeakCell::TARGET, target),
+            None => cage.write(holder + WeakCell::TARGET, Value::HOLE.bits()),
+        },
+        _ => {
+            for site in sites(cage, holder) {
+                let handler = site.load(cage);
+                if survivor(handler.shape()).and(survivor(handler.data)).is_none() {
+                    site.store(cage, Handler::NONE);
+                }
+            }
         }
     }
 }

@@ -2,8 +2,8 @@
 
 use crate::cell::cell;
 use crate::{ArrayBuffer, BigInt, Descriptor, Downcast, JsResult, Kind, Object, PropertyKey, Value, Vm};
-use hemi_base::Text;
 use hemi_base::number::{NumberBuffer, string_to_number, to_int32};
+use hemi_base::{Text, half};
 
 /// The type of a typed array's elements, named by the array's kind.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -14,7 +14,7 @@ impl ElementType {
     #[inline(always)]
     pub const fn shift(self) -> u32 {
         match self.0 {
-            Kind::Int16Array | Kind::Uint16Array => 1,
+            Kind::Int16Array | Kind::Uint16Array | Kind::Float16Array => 1,
             Kind::Int32Array | Kind::Uint32Array | Kind::Float32Array => 2,
             Kind::Float64Array | Kind::BigInt64Array | Kind::BigUint64Array => 3,
             _ => 0,
@@ -26,6 +26,17 @@ impl ElementType {
         matches!(self.0, Kind::BigInt64Array | Kind::BigUint64Array)
     }
 
+    #[inline(always)]
+    pub fn is_float(self) -> bool {
+        matches!(self.0, Kind::Float16Array | Kind::Float32Array | Kind::Float64Array)
+    }
+
+    /// As many of the low bits as an element has.
+    #[inline(always)]
+    pub fn truncate(self, bits: u64) -> u64 {
+        bits & u64::MAX >> (64 - (8 << self.shift()))
+    }
+
     /// Converts `value`, which may run JavaScript, to an element in the low bits of the result.
     #[inline(always)]
     pub fn encode(self, vm: &mut Vm, value: Value) -> JsResult<u64> {
@@ -33,6 +44,7 @@ impl ElementType {
             _ if self.is_bigint() => value.to_bigint(vm)?.to_u64(vm),
             (Kind::Float64Array, _) => value.to_number(vm)?.to_bits(),
             (Kind::Float32Array, _) => (value.to_number(vm)? as f32).to_bits().into(),
+            (Kind::Float16Array, _) => half::from_f64(value.to_number(vm)?).into(),
             (Kind::Uint8ClampedArray, _) => (value.to_number(vm)?.round_ties_even() as u8).into(),
             (_, Some(int)) => int as u64,
             _ => to_int32(value.to_number(vm)?) as u64,
@@ -48,6 +60,7 @@ impl ElementType {
             Kind::Uint16Array => (bits as u16).into(),
             Kind::Int32Array => Value::int(bits as i32),
             Kind::Uint32Array => (bits as u32).into(),
+            Kind::Float16Array => Value::number(half::to_f64(bits as u16)),
             Kind::Float32Array => Value::number(f32::from_bits(bits as u32).into()),
             Kind::Float64Array => Value::number(f64::from_bits(bits)),
             Kind::BigInt64Array => BigInt::from_i64(vm, bits as i64).into(),

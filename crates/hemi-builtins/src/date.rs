@@ -13,6 +13,8 @@ use hemi_vm::{Args, Attributes, Builtin, Hint, JsResult, Kind, Known, Value, Vm,
 use std::time::{SystemTime, UNIX_EPOCH};
 use zone::Zone::{self, Local, Utc};
 
+pub use zone::{local_zone_id, present_offset_minutes};
+
 object_class! {
     pub struct Date: Kind::Date {
         pub time, set_time: f64;
@@ -141,7 +143,7 @@ fn parse(vm: &mut Vm, value: Value) -> JsResult<f64> {
 }
 
 #[inline]
-fn this_time(vm: &mut Vm, args: Args) -> JsResult<f64> {
+pub fn this_time(vm: &mut Vm, args: Args) -> JsResult<f64> {
     let time = args.this().downcast::<Date>(vm).map(|date| date.time(vm));
     time.ok_or_else(|| vm.type_error("this is not a Date object."))
 }

@@ -13,7 +13,7 @@ mod bigint;
 mod boolean;
 mod collections;
 mod data_view;
-mod date;
+pub mod date;
 mod error;
 mod function;
 mod generator;
@@ -157,5 +157,6 @@ fn spec_of(id: Known) -> &'static ObjectSpec {
         Known::AsyncGeneratorPrototype => &generator::ASYNC_GENERATOR_PROTOTYPE,
         Known::Promise => &promise::PROMISE,
         Known::PromisePrototype => &promise::PROMISE_PROTOTYPE,
+        _ => unreachable!("the supplement describes {id:?}"),
     }
 }

@@ -55,8 +55,13 @@ impl Vm {
 
     #[inline]
     pub fn host<T: Any>(&self, id: HostId) -> &T {
-        let data = self.host.items[id.0 as usize].data.as_ref();
-        data.and_then(|data| data.downcast_ref()).expect("the cell's host data has this type")
+        self.try_host(id).expect("the cell's host data has this type")
+    }
+
+    /// `None` if the data has another type.
+    #[inline]
+    pub fn try_host<T: Any>(&self, id: HostId) -> Option<&T> {
+        self.host.items[id.0 as usize].data.as_ref()?.downcast_ref()
     }
 
     /// Drops the data before its owner dies.

@@ -61,6 +61,8 @@ kinds! {
     /// A Boolean, Number, Symbol or BigInt object.
     Wrapper,
     Date,
+    /// An Intl or Temporal object.
+    Intl,
     RegExp,
     Map,
     Set,

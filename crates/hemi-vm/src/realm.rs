@@ -47,6 +47,7 @@ impl Realm {
             global.become_dictionary(vm);
             global.init_property(vm, atom::GLOBAL_THIS, global, Attributes::HIDDEN);
             global.add_builtins(vm, vm.options.library.globals);
+            global.add_builtins(vm, vm.options.supplement.globals);
         });
         realm
     }

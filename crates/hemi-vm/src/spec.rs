@@ -26,6 +26,21 @@ pub struct Library {
     pub create_array_iterator: fn(&mut Vm, Object, u32) -> Object,
 }
 
+/// Builtins that an embedder may leave out: Intl and Temporal.
+pub struct Supplement {
+    /// `None` for the objects that the [`Library`] describes.
+    pub object: fn(Known) -> Option<&'static ObjectSpec>,
+    pub globals: &'static [Property],
+    /// Methods to add to one of the library's objects. Each replaces the method with its key, if there is one.
+    pub overrides: fn(Known) -> &'static [Property],
+    /// Whether `toLocaleString` takes a locale and options.
+    pub has_locales: bool,
+}
+
+impl Supplement {
+    pub const NONE: Supplement = Supplement { object: |_| None, globals: &[], overrides: |_| &[], has_locales: false };
+}
+
 enum Base {
     Ordinary,
     Array,
@@ -265,8 +280,13 @@ impl Object {
 }
 
 impl Vm {
+    fn spec_of(&self, id: Known) -> &'static ObjectSpec {
+        (self.options.supplement.object)(id).unwrap_or_else(|| (self.options.library.object)(id))
+    }
+
     pub(crate) fn build_known(&mut self, id: Known) -> Object {
-        let spec = (self.options.library.object)(id);
+        let spec = self.spec_of(id);
+        let overrides = (self.options.supplement.overrides)(id);
         let parent = spec.parent.map(|parent| self.known(parent));
         let (kind, size) = match spec.base {
             Base::Ordinary => (Kind::Ordinary, Object::HEADER),
@@ -278,7 +298,7 @@ impl Vm {
         };
         let guards_elements = matches!(id, Known::ObjectPrototype | Known::ArrayPrototype);
         let flags = if guards_elements { ShapeFlags::GUARDS_ELEMENTS } else { ShapeFlags::empty() };
-        let capacity = spec.properties.len() as u32 + 3;
+        let capacity = (spec.properties.len() + overrides.len()) as u32 + 3;
         let shape = Shape::root(self, parent, kind, size, 0).for_builtin(self, capacity, flags);
         let slots = ValueArray::new(self, capacity);
         let push = |vm: &mut Vm, name, value, attributes| {
@@ -294,7 +314,9 @@ impl Vm {
             }
         }
         let realm = self.realm();
-        for (property, marker) in spec.properties.iter().zip(self.unfilled.markers(realm, spec.properties)) {
+        let own = spec.properties.iter().zip(self.unfilled.markers(realm, spec.properties));
+        let kept = own.filter(|(property, _)| overrides.iter().all(|it| it.key != property.key));
+        for (property, marker) in kept.chain(overrides.iter().zip(self.unfilled.markers(realm, overrides))) {
             let name = property.name(self);
             push(self, name, marker, property.attributes);
         }
@@ -316,7 +338,7 @@ impl Vm {
     pub fn protect_builtins(&mut self, prototype: Known, keys: &[&str]) -> Protector {
         let object = self.known(prototype);
         object.become_prototype(self);
-        let table = (self.options.library.object)(prototype).properties;
+        let table = self.spec_of(prototype).properties;
         let properties = || table.iter().filter(|property| keys.contains(&property.key));
         let holds = properties().all(|property| property.is_intact(self, object));
         // The table keeps no name alive, but well-known ones are immortal.
@@ -333,7 +355,7 @@ impl Vm {
 
     /// The builtin `key` of `owner`, whatever scripts have done to that property since.
     pub fn original(&mut self, owner: Known, key: &str) -> Value {
-        let properties = (self.options.library.object)(owner).properties;
+        let properties = self.spec_of(owner).properties;
         self.make_builtin(properties.iter().find(|it| it.key == key).expect("the owner has such a builtin"))
     }
 

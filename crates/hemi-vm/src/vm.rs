@@ -7,7 +7,7 @@ use crate::error::Termination;
 use crate::host::HostTable;
 use crate::ic::Caches;
 use crate::jobs::Jobs;
-use crate::spec::{Library, Unfilled};
+use crate::spec::{Library, Supplement, Unfilled};
 use crate::stack::Stack;
 use crate::tasks::Tasks;
 use crate::{Cell, Handles, Realm, ShapeFlags, Value, immortal, intern_set::InternSet};
@@ -22,6 +22,7 @@ use std::sync::Arc;
 pub struct VmOptions {
     pub heap: HeapOptions,
     pub library: &'static Library,
+    pub supplement: &'static Supplement,
     /// Without one, functions stay in the interpreter.
     pub compiler: Option<&'static dyn Compiler>,
     /// Compile every function before its first run.

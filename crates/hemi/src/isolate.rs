@@ -67,6 +67,10 @@ impl Isolate {
         let options = VmOptions {
             heap: HeapOptions { limit: params.heap_limit, stress: params.gc_stress.map(NonZeroU32::get) },
             library: &hemi_builtins::LIBRARY,
+            #[cfg(any(feature = "intl", feature = "temporal"))]
+            supplement: &hemi_intl::SUPPLEMENT,
+            #[cfg(not(any(feature = "intl", feature = "temporal")))]
+            supplement: &hemi_vm::spec::Supplement::NONE,
             compiler: (params.max_tier >= Tier::Baseline && !params.jitless).then(hemi_jit::compiler).flatten(),
             eager_tiers: params.eager_tiers,
             allows_machine_code: !params.jitless,

@@ -27,13 +27,14 @@ pub(crate) fn join_elements(vm: &mut Vm, args: Args, object: Object, len: u64) -
 /// <https://tc39.es/ecma262/#sec-array.prototype.tolocalestring>
 pub(super) fn to_locale_string(vm: &mut Vm, args: Args) -> JsResult<Value> {
     let (object, len) = receiver(vm, args)?;
-    localize_elements(vm, object, len)
+    localize_elements(vm, args, object, len)
 }
 
 /// Only ECMA-402 passes the locale and the options on.
-pub(crate) fn localize_elements(vm: &mut Vm, object: Object, len: u64) -> JsResult<Value> {
+pub(crate) fn localize_elements(vm: &mut Vm, args: Args, object: Object, len: u64) -> JsResult<Value> {
     let name = vm.name("toLocaleString");
-    join_with(vm, object, len, COMMA, |vm, value| value.invoke(vm, name, &[]))
+    let passed = if vm.options.supplement.has_locales { 2 } else { 0 };
+    join_with(vm, object, len, COMMA, |vm, value| value.invoke(vm, name, &[args.get(0), args.get(1)][..passed]))
 }
 
 /// <https://tc39.es/ecma262/#sec-array.prototype.tostring>

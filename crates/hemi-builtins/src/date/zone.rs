@@ -66,3 +66,12 @@ pub(super) fn local_name(vm: &mut Vm, time: i64) -> String {
         abbreviation => abbreviation.into(),
     }
 }
+
+/// The local zone's name in the IANA database.
+pub fn local_zone_id(vm: &mut Vm) -> Option<&str> {
+    vm.extension::<LocalZone>().0.iana_name()
+}
+
+pub fn present_offset_minutes(vm: &mut Vm) -> i16 {
+    (vm.extension::<LocalZone>().0.to_offset(Timestamp::now()).seconds() / 60) as i16
+}

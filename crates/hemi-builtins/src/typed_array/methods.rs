@@ -65,7 +65,7 @@ pub(super) fn join(vm: &mut Vm, args: Args) -> JsResult<Value> {
 /// <https://tc39.es/ecma262/#sec-%typedarray%.prototype.tolocalestring>
 pub(super) fn to_locale_string(vm: &mut Vm, args: Args) -> JsResult<Value> {
     let (array, len) = validate(vm, args.this(), "toLocaleString")?;
-    localize_elements(vm, **array, len.into())
+    localize_elements(vm, args, **array, len.into())
 }
 
 /// <https://tc39.es/ecma262/#sec-%typedarray%.prototype.reverse>

@@ -26,6 +26,10 @@ enum Suite {
     Octane,
     /// The time to compile TypeScript lazily, against Node
     Parse,
+    /// The standard library's most used functions, each on a small and a large input
+    Builtins,
+    /// Idioms that are quadratic in some engines: the time for ten times the input, as a multiple
+    Scaling,
     /// Only right results: the programs and Octane, in each of the shell's tier settings
     Check,
 }
@@ -63,6 +67,8 @@ pub fn run(options: &Options) -> Result<bool> {
             Suite::Jitless => (cases::programs(only)?, vec![hemi(Some("--jitless"))], &[Peer::Quickjs]),
             Suite::Octane => (cases::octane(only, true)?, vec![hemi(None)], &Peer::ALL),
             Suite::Parse => (cases::parse(only)?, vec![hemi(None)], &[Peer::Node]),
+            Suite::Builtins => (cases::builtins(only)?, vec![hemi(None)], &Peer::ALL),
+            Suite::Scaling => (cases::scaling(only)?, vec![hemi(None)], &[]),
             Suite::Check => {
                 let cases = cases::programs(only)?.into_iter().chain(cases::octane(only, false)?).collect();
                 (cases, [Some("--jitless"), None, Some("--eager-tiers")].map(hemi).into(), &[])

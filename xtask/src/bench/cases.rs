@@ -37,36 +37,48 @@ pub enum Goal {
     LastLine(String),
     /// To print `NAME: SCORE` first. Its top-level declarations must be globals.
     Score,
+    /// To print `NAME: MICROSECONDS` first, and this line last.
+    Timed(String),
+    /// To print `ratio: R` first, with `R` at most this.
+    Ratio(f64),
     /// To be compiled and not run. The figure is the time that the engine reports.
     Compile,
 }
 
 impl Case {
-    /// Milliseconds or a score, if the run was right.
+    /// What the goal says, if the run was right.
     pub fn figure(&self, finished: &Finished) -> Option<f64> {
+        let ends_with = |line: &str| finished.stdout.lines().last() == Some(line);
+        let printed = || finished.stdout.lines().next()?.split_once(": ")?.1.parse().ok();
         let figure = match &self.goal {
             Goal::LastLine(line) => {
-                (finished.stdout.lines().last()? == line).then_some(finished.elapsed.as_secs_f64() * 1000.0)
+                ends_with(line).then_some(finished.elapsed.as_secs_f64() * 1000.0)
             }
-            Goal::Score => finished.stdout.lines().next()?.split_once(": ")?.1.parse().ok(),
+            Goal::Score => printed(),
+            Goal::Timed(line) => printed().filter(|_| ends_with(line)),
+            Goal::Ratio(limit) => printed().filter(|ratio| ratio <= limit),
             Goal::Compile => finished.stderr.split_once("compile: ")?.1.split_once(" ms")?.0.parse().ok(),
         };
         figure.filter(|_| finished.succeeded())
     }
 }
 
+/// `json-parse` also stands for `json-parse/small`.
 fn is_wanted(only: &[String], name: &str) -> bool {
-    only.is_empty() || only.iter().any(|wanted| wanted == name)
+    only.is_empty() || only.iter().any(|wanted| wanted == name || name.split('/').next() == Some(wanted))
+}
+
+/// The wanted lines of an `expected.txt`, each with its first word.
+fn named_lines<'a>(expected: &'a str, only: &[String]) -> impl Iterator<Item = (&'a str, &'a str)> {
+    expected.lines().filter_map(|line| Some((line.split_once(' ')?.0, line))).filter(|(name, _)| is_wanted(only, name))
 }
 
 pub fn programs(only: &[String]) -> Result<Vec<Case>> {
     let expected = fs::read_to_string(crate::project_root().join("bench/programs/expected.txt"))?;
     let mut cases = Vec::new();
-    for (name, line) in expected.lines().filter_map(|line| Some((line.split_once(' ')?.0, line))) {
-        if is_wanted(only, name) {
-            let script = install::bundle(name)?;
-            cases.push(Case { name: name.to_owned(), script, goal: Goal::LastLine(line.to_owned()) });
-        }
+    for (name, line) in named_lines(&expected, only) {
+        let script = install::bundle(name)?;
+        cases.push(Case { name: name.to_owned(), script, goal: Goal::LastLine(line.to_owned()) });
     }
     Ok(cases)
 }
@@ -96,6 +108,42 @@ pub fn parse(only: &[String]) -> Result<Vec<Case>> {
     }
     let script = install::programs()?.join("node_modules/typescript/lib/typescript.js");
     Ok(vec![Case { name: name.to_owned(), script, goal: Goal::Compile }])
+}
+
+/// The scripts in the same folder as `runner`.
+fn scripts_beside(runner: &Path) -> Result<Vec<PathBuf>> {
+    let mut scripts = crate::files_under(runner.parent().expect("it is in a folder"))?;
+    scripts.retain(|path| path != runner && path.extension().is_some_and(|extension| extension == "js"));
+    Ok(scripts)
+}
+
+/// Each case is the whole suite, after a line that names the one to run.
+pub fn builtins(only: &[String]) -> Result<Vec<Case>> {
+    let harness = crate::project_root().join("bench/builtins/harness.js");
+    let (topics, expected) = (scripts_beside(&harness)?, fs::read_to_string(harness.with_file_name("expected.txt"))?);
+    let (folder, mut cases) = (install::dir("builtins")?, Vec::new());
+    for (name, line) in named_lines(&expected, only) {
+        let (choice, script) = (folder.join("choice.js"), folder.join(format!("{}.js", name.replace('/', "."))));
+        fs::write(&choice, format!("const WANTED = {name:?}"))?;
+        concatenate([choice, harness.clone()].into_iter().chain(topics.clone()), &script)?;
+        cases.push(Case { name: name.to_owned(), script, goal: Goal::Timed(line.to_owned()) });
+    }
+    Ok(cases)
+}
+
+pub fn scaling(only: &[String]) -> Result<Vec<Case>> {
+    let (runner, mut cases) = (crate::project_root().join("bench/scaling/ratio.js"), Vec::new());
+    for workload in scripts_beside(&runner)? {
+        let name = workload.file_stem().expect("it is a file").to_string_lossy().into_owned();
+        if is_wanted(only, &name) {
+            let script = install::dir("scaling")?.join(format!("{name}.js"));
+            concatenate([workload, runner.clone()].into_iter(), &script)?;
+            // Linear work gives 10, and quadratic 100. No known way to convert a BigInt is linear.
+            let goal = Goal::Ratio(if name.starts_with("bigint") { 40.0 } else { 25.0 });
+            cases.push(Case { name, script, goal });
+        }
+    }
+    Ok(cases)
 }
 
 fn concatenate(parts: impl Iterator<Item = PathBuf>, script: &Path) -> io::Result<()> {

@@ -51,7 +51,7 @@ impl Engine {
             (None, _) => command.args(self.flag),
             (Some(Peer::Quickjs), _) => command.arg("--script"),
             (Some(_), Goal::Compile) => command.arg(as_script).arg("--time-compile"),
-            (Some(_), Goal::Score) => command.arg(as_script),
+            (Some(_), Goal::Score | Goal::Timed(_) | Goal::Ratio(_)) => command.arg(as_script),
             (Some(_), Goal::LastLine(_)) => &mut command,
         };
         // Bun would otherwise keep what it made of the script for the next run, which no other engine does.

@@ -3,12 +3,12 @@
 use super::Suite;
 use super::engines::Engine;
 
-const NAME_WIDTH: usize = 20;
+const NAME_WIDTH: usize = 30;
 const COLUMN_WIDTH: usize = 18;
 
 #[derive(Clone, Copy)]
 pub struct Sample {
-    /// Milliseconds, or Octane's score.
+    /// A time, a ratio of times, or Octane's score.
     pub figure: f64,
     pub peak_bytes: f64,
 }
@@ -42,6 +42,8 @@ impl Table {
         let unit = match suite {
             Suite::Check => "results",
             Suite::Octane => "score and peak MB",
+            Suite::Builtins => "microseconds and peak MB",
+            Suite::Scaling => "ratio and peak MB",
             _ => "ms and peak MB",
         };
         let legend = if peers.is_empty() { "" } else { "; then Hemi's speed and peak memory over each peer's" };
@@ -83,7 +85,10 @@ impl Table {
         match sample {
             None => "WRONG".to_owned(),
             Some(_) if self.suite == Suite::Check => "ok".to_owned(),
-            Some(Sample { figure, peak_bytes }) => format!("{figure:.0} {:6.0}", peak_bytes / f64::from(1 << 20)),
+            Some(Sample { figure, peak_bytes }) => {
+                let decimals = if figure < 10.0 { 2 } else { 0 };
+                format!("{figure:.decimals$} {:6.0}", peak_bytes / f64::from(1 << 20))
+            }
         }
     }
 }

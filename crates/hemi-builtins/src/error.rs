@@ -2,11 +2,12 @@
 
 use hemi_vm::spec::{ObjectSpec, constant, known, method, text};
 use hemi_vm::{
-    Args, Array, Attributes, Builtin, IteratorRecord, JsResult, JsString, Kind, Known, Name, Object, Value, Vm, atom,
+    Args, Array, Attributes, Builtin, ErrorType, IteratorRecord, JsResult, JsString, Kind, Known, Name, Object, Value,
+    Vm, atom,
 };
 
 pub static ERROR: ObjectSpec = ObjectSpec::constructor(
-    Builtin::new("Error", 1, |vm, args| construct(vm, args, Known::ErrorPrototype, 0).map(Value::from)),
+    Builtin::new("Error", 1, |vm, args| native(vm, args, Known::ErrorPrototype).map(Value::from)),
     Known::ErrorPrototype,
     &[
         method("captureStackTrace", 2, capture_stack_trace),
@@ -50,11 +51,12 @@ derived_errors! {
     "URIError", 1, native => URI_ERROR: UriError, URI_ERROR_PROTOTYPE: UriErrorPrototype;
     "AggregateError", 2, aggregate =>
         AGGREGATE_ERROR: AggregateError, AGGREGATE_ERROR_PROTOTYPE: AggregateErrorPrototype;
+    "SuppressedError", 3, suppressed =>
+        SUPPRESSED_ERROR: SuppressedError, SUPPRESSED_ERROR_PROTOTYPE: SuppressedErrorPrototype;
 }
 
-/// <https://tc39.es/ecma262/#sec-error-message>, where the message is argument `first` and the options follow it.
-fn construct(vm: &mut Vm, args: Args, prototype: Known, first: usize) -> JsResult<Object> {
-    let (message, options) = (args.get(first), args.get(first + 1));
+/// <https://tc39.es/ecma262/#sec-error-message>
+fn construct(vm: &mut Vm, args: Args, prototype: Known, message: Value, options: Value) -> JsResult<Object> {
     let new_target = args.new_target().unwrap_or(*args.callee());
     let shape = vm.shape_from_constructor(new_target, prototype, Kind::Error, Object::HEADER)?;
     let message = (!message.is_undefined()).then(|| message.to_string(vm)).transpose()?;
@@ -72,21 +74,25 @@ fn construct(vm: &mut Vm, args: Args, prototype: Known, first: usize) -> JsResul
 
 /// <https://tc39.es/ecma262/#sec-nativeerror>
 fn native(vm: &mut Vm, args: Args, prototype: Known) -> JsResult<Object> {
-    construct(vm, args, prototype, 0)
+    construct(vm, args, prototype, args.get(0), args.get(1))
 }
 
 /// <https://tc39.es/ecma262/#sec-aggregate-error>
 fn aggregate(vm: &mut Vm, args: Args, prototype: Known) -> JsResult<Object> {
-    let (error, errors) = (construct(vm, args, prototype, 1)?, Array::new(vm));
+    let (error, errors) = (construct(vm, args, prototype, args.get(1), args.get(2))?, Array::new(vm));
     IteratorRecord::new(vm, args.get(0))?.append_to(vm, errors)?;
     error.init_property(vm, atom::ERRORS, errors, Attributes::HIDDEN);
     Ok(error)
 }
 
+/// <https://tc39.es/ecma262/#sec-suppressederror>
+fn suppressed(vm: &mut Vm, args: Args, prototype: Known) -> JsResult<Object> {
+    let error = construct(vm, args, prototype, args.get(2), Value::UNDEFINED)?;
+    Ok(vm.init_suppressed_error(error, args.get(0), args.get(1)))
+}
+
 pub(crate) fn new_aggregate_error(vm: &mut Vm, errors: Array, message: &str) -> Object {
-    let shape = vm.instance_shape(Known::AggregateErrorPrototype, Kind::Error, Object::HEADER);
-    let message = vm.string(message);
-    let error = vm.new_error_with_shape(shape, Some(message.into()), None);
+    let error = vm.new_error(ErrorType::Aggregate, message);
     error.init_property(vm, atom::ERRORS, errors, Attributes::HIDDEN);
     error
 }

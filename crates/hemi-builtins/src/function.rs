@@ -31,7 +31,12 @@ pub static FUNCTION_PROTOTYPE: ObjectSpec = ObjectSpec::function(
 /// <https://tc39.es/ecma262/#sec-%throwtypeerror%>
 pub static THROW_TYPE_ERROR: ObjectSpec = ObjectSpec::function(Builtin::new("", 0, throw_type_error), &[]).frozen();
 
-fn throw_type_error(vm: &mut Vm, _: Args) -> JsResult<Value> {
+/// Old code reads `caller` and `arguments` of sloppy functions, and copes with their absence but not with an error.
+fn throw_type_error(vm: &mut Vm, args: Args) -> JsResult<Value> {
+    let script = args.this().downcast::<Function>(vm).and_then(|function| function.script(vm));
+    if script.is_some_and(|script| script.kind == FunctionKind::Normal && !script.is_strict) {
+        return Ok(Value::UNDEFINED);
+    }
     Err(vm.type_error(
         "'caller', 'callee', and 'arguments' properties may not be accessed on strict mode functions or the arguments \
          objects for calls to them",

@@ -15,7 +15,9 @@ pub use helper::ITERATOR_HELPER_PROTOTYPE;
 use consume::call_until;
 use helper::Operation;
 use hemi_vm::spec::{ObjectSpec, accessor, method};
-use hemi_vm::{Args, Builtin, JsResult, Known, Name, Object, PropertyKey, Value, Vm, atom, symbol};
+use hemi_vm::{
+    Args, Builtin, Capability, Function, JsResult, Known, Name, Object, Promise, PropertyKey, Value, Vm, atom, symbol,
+};
 
 pub static ITERATOR: ObjectSpec = ObjectSpec::constructor(
     Builtin::new("Iterator", 0, construct),
@@ -57,7 +59,8 @@ pub static ITERATOR_PROTOTYPE: ObjectSpec = ObjectSpec::object(&[
     ),
 ]);
 
-pub static ASYNC_ITERATOR_PROTOTYPE: ObjectSpec = ObjectSpec::object(&[method("@@asyncIterator", 0, return_this)]);
+pub static ASYNC_ITERATOR_PROTOTYPE: ObjectSpec =
+    ObjectSpec::object(&[method("@@asyncIterator", 0, return_this), method("@@asyncDispose", 0, async_dispose)]);
 
 pub(crate) fn return_this(_: &mut Vm, args: Args) -> JsResult<Value> {
     Ok(args.this())
@@ -94,6 +97,22 @@ fn dispose(vm: &mut Vm, args: Args) -> JsResult<Value> {
         vm.call(method, args.this(), &[])?;
     }
     Ok(Value::UNDEFINED)
+}
+
+/// <https://tc39.es/ecma262/#sec-%asynciteratorprototype%-%symbol.asyncdispose%>
+fn async_dispose(vm: &mut Vm, args: Args) -> JsResult<Value> {
+    static DISCARD: Builtin = Builtin::new("", 1, |_, _| Ok(Value::UNDEFINED));
+    let close = |vm: &mut Vm, method| vm.call(method, args.this(), &[]).and_then(|it| Promise::from_value(vm, it));
+    let closing = args.this().get_method(vm, atom::RETURN).and_then(|it| it.map(|it| close(vm, it)).transpose());
+    let (closing, result) = (vm.catch(closing)?, Capability::Own(Promise::new(vm)));
+    match closing {
+        Ok(Some(closed)) => {
+            let discard = Function::native(vm, &DISCARD, &[]);
+            closed.then(vm, discard.into(), Value::UNDEFINED, Some(result));
+        }
+        outcome => result.settle(vm, outcome.map(|_| Value::UNDEFINED))?,
+    }
+    Ok(result.promise().into())
 }
 
 /// The choice that `option` names, without conversion. `undefined` means the first.

@@ -14,6 +14,7 @@ mod boolean;
 mod collections;
 mod data_view;
 pub mod date;
+mod disposable_stack;
 mod error;
 mod function;
 mod generator;
@@ -83,6 +84,12 @@ fn spec_of(id: Known) -> &'static ObjectSpec {
         Known::UriErrorPrototype => &error::URI_ERROR_PROTOTYPE,
         Known::AggregateError => &error::AGGREGATE_ERROR,
         Known::AggregateErrorPrototype => &error::AGGREGATE_ERROR_PROTOTYPE,
+        Known::SuppressedError => &error::SUPPRESSED_ERROR,
+        Known::SuppressedErrorPrototype => &error::SUPPRESSED_ERROR_PROTOTYPE,
+        Known::DisposableStack => &disposable_stack::DISPOSABLE_STACK,
+        Known::DisposableStackPrototype => &disposable_stack::DISPOSABLE_STACK_PROTOTYPE,
+        Known::AsyncDisposableStack => &disposable_stack::ASYNC_DISPOSABLE_STACK,
+        Known::AsyncDisposableStackPrototype => &disposable_stack::ASYNC_DISPOSABLE_STACK_PROTOTYPE,
         Known::String => &string::STRING,
         Known::StringPrototype => &string::STRING_PROTOTYPE,
         Known::StringIteratorPrototype => &string::STRING_ITERATOR_PROTOTYPE,

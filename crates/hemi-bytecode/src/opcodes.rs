@@ -168,7 +168,7 @@ opcodes! {
     In { key: Reg },
     /// `acc = value instanceof acc`
     InstanceOf { value: Reg },
-    /// `acc` = the prototype of the function in `acc`: what `super(...)` constructs.
+    /// `acc` = the prototype of the ordinary object in `acc`: what `super(...)` constructs, or `super.x` searches.
     GetSuperConstructor {},
 
     // `acc = lhs op acc`

@@ -63,9 +63,9 @@ pub enum Runtime {
     SetFunctionName,
     /// `(description)` → a private name. A class with private methods uses one as its brand.
     CreatePrivateName,
-    /// `(home object, key, this)` → `super[key]`
+    /// `(prototype of the home object, key, this)` → `super[key]`
     GetSuper,
-    /// `(home object, key, this, value)` → value
+    /// `(prototype of the home object, key, this, value)` → value
     SetSuper,
 
     /// `(message)`
@@ -103,6 +103,15 @@ pub enum Runtime {
     ResumeValue,
     /// `(specifier, options)` → promise
     DynamicImport,
+    /// `(module)` → `import.meta`
+    ImportMeta,
+    /// `(module, slot, value)`: passes on the value that was just stored to an exported variable. → value
+    PublishExport,
+
+    /// `(value, is_async)` → the function that disposes of it, or for a nullish value `undefined`, or if async `null`.
+    GetDisposeMethod,
+    /// `(error, earlier error)` → a `SuppressedError`
+    SuppressError,
 }
 
 /// How a coroutine was resumed.

@@ -77,7 +77,7 @@ impl Agents {
         define(scope, object, self, &[("report", report)])?;
         define(scope, object, &Arc::new(Mutex::new(inbox)), &[("receiveBroadcast", receive_broadcast)])?;
         Script::compile(scope, "[agent]", source)?.run(scope)?;
-        crate::event_loop::run(scope, &timers, false, || true)
+        crate::event_loop::run(scope, &timers, None, false, || true)
     }
 }
 

@@ -6,6 +6,7 @@ mod agents;
 mod batch;
 mod event_loop;
 mod host;
+mod modules;
 mod options;
 mod report;
 mod test262;
@@ -13,8 +14,9 @@ mod timers;
 
 use agents::Agents;
 use clap::Parser;
-use hemi::{Context, Error, HandleScope, Isolate, Platform, Script};
-use options::Options;
+use hemi::{Context, Error, HandleScope, Isolate, Module, ModuleStatus, Platform, Script};
+use modules::Modules;
+use options::{Input, Options};
 use std::process::exit;
 use std::time::Instant;
 use timers::Timers;
@@ -42,33 +44,59 @@ fn new_isolate(options: &Options) -> Isolate {
 
 /// Gives the exit status.
 fn run_all(options: &Options, isolate: &mut Isolate) -> i32 {
-    let scripts = options.scripts().unwrap_or_else(|message| fail(&message, BAD_USAGE));
-    let context = Context::new(isolate);
+    let inputs = options.inputs().unwrap_or_else(|message| fail(&message, BAD_USAGE));
+    let (context, mut modules) = (Context::new(isolate), Modules::install(isolate));
     let result = isolate.scope(&context, |scope| {
         host::install(scope)?;
         let timers = Timers::install(scope)?;
         let agents = options.test262.then(|| Agents::install(scope, options.create_params())).transpose()?;
-        scripts.into_iter().try_for_each(|(name, text)| {
-            scope.nested(|scope| run(scope, options, &name, text))?;
-            event_loop::run(scope, &timers, !options.test262, || agents.as_deref().is_some_and(Agents::any_started))
+        inputs.into_iter().try_for_each(|input| {
+            let module = start(scope, options, &mut modules, input)?;
+            let has_peers = || agents.as_deref().is_some_and(Agents::any_started);
+            event_loop::run(scope, &timers, Some(&mut modules), !options.test262, has_peers)?;
+            module.map_or(Ok(()), |module| check_finished(scope, module))
         })
     });
     result.inspect_err(|error| report::print_error(&report::uncaught(error))).map_or(UNCAUGHT_ERROR, |()| 0)
 }
 
-fn run(scope: &mut HandleScope<'_>, options: &Options, name: &str, mut text: String) -> Result<(), Error> {
+/// Runs a script, or a module as far as it can go at once. Gives the module.
+fn start<'s>(
+    scope: &mut HandleScope<'s>,
+    options: &Options,
+    modules: &mut Modules,
+    Input { name, mut text, is_module }: Input,
+) -> Result<Option<Module<'s>>, Error> {
+    if is_module {
+        let module = time_compile(options, || modules.compile_main(scope, &name, text))?;
+        if options.check {
+            return Ok(None);
+        }
+        modules.instantiate(scope, module)?;
+        return module.evaluate(scope).map(|_| Some(module));
+    }
     if options.strict {
         text.insert_str(0, "'use strict';");
     }
+    let script = time_compile(options, || Script::compile(scope, &name, text))?;
+    if options.check { Ok(None) } else { scope.nested(|scope| script.run(scope).map(|_| None)) }
+}
+
+fn time_compile<T>(options: &Options, compile: impl FnOnce() -> Result<T, Error>) -> Result<T, Error> {
     let started = Instant::now();
-    let script = Script::compile(scope, name, text)?;
+    let compiled = compile()?;
     if options.time_compile {
         report::print_error(&format!("compile: {:.2} ms", started.elapsed().as_secs_f64() * 1000.0));
     }
-    if !options.check {
-        script.run(scope)?;
+    Ok(compiled)
+}
+
+/// For when nothing is left that could make the module go on.
+fn check_finished(scope: &mut HandleScope<'_>, module: Module<'_>) -> Result<(), Error> {
+    if module.status(scope) == ModuleStatus::EvaluatingAsync {
+        return Err(Error::Message(format!("a top-level await in {} never settled", module.name(scope))));
     }
-    Ok(())
+    module.exception(scope).map_or(Ok(()), Err)
 }
 
 fn fail(message: &str, status: i32) -> ! {

@@ -10,12 +10,15 @@ use std::path::PathBuf;
 #[derive(Parser)]
 #[command(name = "hemi-shell", version, group(ArgGroup::new("input").args(["files", "eval", "batch"]).required(true).multiple(true)))]
 pub struct Options {
-    /// Classic scripts. Promise jobs and timers run after each
+    /// Scripts and modules. Promise jobs and timers run after each
     #[arg(value_name = "FILE")]
     files: Vec<PathBuf>,
     /// Run CODE, after any files
     #[arg(short, long, value_name = "CODE", allow_hyphen_values = true)]
     eval: Vec<String>,
+    /// Run the last input as a module, as a FILE that ends in .mjs always is
+    #[arg(long)]
+    module: bool,
     /// Check the syntax, and run nothing
     #[arg(long)]
     pub check: bool,
@@ -62,11 +65,21 @@ enum MaxTier {
     Optimizer,
 }
 
+pub struct Input {
+    pub name: String,
+    pub text: String,
+    pub is_module: bool,
+}
+
 impl Options {
-    /// The name and text of each script. All are read first, so that a missing one is found before any runs.
-    pub fn scripts(&self) -> Result<Vec<(String, String)>, String> {
-        let files = self.files.iter().map(|path| Ok((path.display().to_string(), host::read_text(path)?)));
-        files.chain(self.eval.iter().map(|code| Ok(("[eval]".to_owned(), code.clone())))).collect()
+    /// All are read first, so that a missing file is found before any runs.
+    pub fn inputs(&self) -> Result<Vec<Input>, String> {
+        let input = |name: String, text| Input { is_module: name.ends_with(".mjs"), name, text };
+        let files = self.files.iter().map(|path| Ok(input(path.display().to_string(), host::read_text(path)?)));
+        let code = self.eval.iter().map(|code| Ok(input("[eval]".to_owned(), code.clone())));
+        let mut inputs = files.chain(code).collect::<Result<Vec<_>, String>>()?;
+        inputs.last_mut().into_iter().for_each(|last| last.is_module |= self.module);
+        Ok(inputs)
     }
 
     pub fn create_params(&self) -> CreateParams {

@@ -578,6 +578,7 @@ pub struct Module<'a> {
 #[derive(Clone, Copy, Debug)]
 pub struct ModuleRequest<'a> {
     pub specifier: Str<'a>,
+    pub position: u32,
     pub attributes: &'a [(Str<'a>, Str<'a>)],
 }
 

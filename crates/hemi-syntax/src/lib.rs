@@ -21,4 +21,4 @@ pub use scope::{
     BindingId, BindingKind, DynamicObject, Environment, Hoisted, LazyId, Place, PrivateMember, RefId, Scope, ScopeId,
     Scopes, Slot, Variable,
 };
-pub use source::{Location, Source, Span};
+pub use source::{EvalOrigin, Location, Source, Span};

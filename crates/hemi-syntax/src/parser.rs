@@ -85,6 +85,8 @@ pub(crate) struct Parser<'a, 'g> {
     pattern_expressions: u32,
     /// Of the current function.
     labels: Vec<statements::Label>,
+    /// A module awaits outside its functions.
+    has_top_level_await: bool,
     /// For decoding escapes.
     scratch: Vec<u8>,
 }
@@ -137,6 +139,7 @@ impl<'a, 'g> Parser<'a, 'g> {
             eager_at: NOWHERE,
             pattern_expressions: 0,
             labels: Vec::new(),
+            has_top_level_await: false,
             scratch: Vec::new(),
         }
     }

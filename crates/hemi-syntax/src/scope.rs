@@ -13,7 +13,7 @@ mod tracker;
 
 pub use environment::Environment;
 pub(crate) use functions::Implicit;
-pub(crate) use tracker::{Mark, Member, NEVER, ScopeKind, Tracker, Usage};
+pub(crate) use tracker::{Mark, Member, ScopeKind, Tracker, Usage};
 
 use crate::ast::{EvalSite, Str};
 use crate::atoms::Atom;
@@ -57,6 +57,11 @@ pub struct Slot {
     pub index: u32,
 }
 
+impl Slot {
+    /// In the code of a module: the first slot of its scope, which is left for the module's record.
+    pub const MODULE: Slot = Slot { level: 1, index: 0 };
+}
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Place {
     /// In the frame of the function that uses it.
@@ -79,8 +84,10 @@ pub enum BindingKind {
     CatchParameter,
     /// Also a class declaration.
     Let,
-    /// Assignment throws. Also `using`, an import, and a class's name inside it.
+    /// Assignment throws. Also `using`, and a class's name inside it.
     Const,
+    /// Assignment throws, even while the exported variable is uninitialized.
+    Import,
     /// A function in a block, initialized on entry to it.
     BlockFunction,
     /// A function expression's own name. Assignment throws in strict code, and does nothing in sloppy code.
@@ -101,6 +108,8 @@ pub struct Variable {
     pub needs_check: bool,
     /// For a reference: [`Scopes::dynamic_objects`] come before `place`.
     pub is_dynamic: bool,
+    /// Other modules may have copies, which each store must update.
+    pub is_exported: bool,
 }
 
 /// An object whose properties may hide a variable.
@@ -207,6 +216,7 @@ impl Scopes {
             is_assigned: data.usage.contains(Usage::ASSIGNED),
             needs_check: data.usage.contains(Usage::EARLY),
             is_dynamic: false,
+            is_exported: data.is_exported,
         }
     }
 

@@ -1,7 +1,7 @@
 //! Source text, and the mapping from byte offsets to lines and columns.
 
 use hemi_base::{Text, TextBuf};
-use std::sync::OnceLock;
+use std::sync::{Arc, OnceLock};
 
 /// Byte offsets in a [`Source`].
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -20,12 +20,22 @@ pub struct Location {
     pub line_span: Span,
 }
 
+/// The call of `eval` or `Function` that made a source. For code that other such code made, the outermost call.
+#[derive(Clone, Debug)]
+pub struct EvalOrigin {
+    /// The name of the function that made the call.
+    pub function: TextBuf,
+    pub source: Arc<Source>,
+    pub offset: u32,
+}
+
 /// Well-formed WTF-8: UTF-8 in which text from `eval` may also hold lone surrogates.
 #[derive(Debug)]
 pub struct Source {
     name: String,
     text: Vec<u8>,
     line_starts: OnceLock<Vec<u32>>,
+    eval_origin: OnceLock<EvalOrigin>,
 }
 
 impl Source {
@@ -33,15 +43,28 @@ impl Source {
     pub const MAX_LEN: usize = 1 << 30;
 
     pub fn new(name: impl Into<String>, text: impl Into<String>) -> Source {
-        Source { name: name.into(), text: text.into().into_bytes(), line_starts: OnceLock::new() }
+        Source::from_wtf8(name.into(), text.into().into_bytes())
     }
 
     pub fn from_text(name: impl Into<String>, text: Text) -> Source {
-        Source { name: name.into(), text: text.to_wtf8(), line_starts: OnceLock::new() }
+        Source::from_wtf8(name.into(), text.to_wtf8())
+    }
+
+    fn from_wtf8(name: String, text: Vec<u8>) -> Source {
+        Source { name, text, line_starts: OnceLock::new(), eval_origin: OnceLock::new() }
     }
 
     pub fn name(&self) -> &str {
         &self.name
+    }
+
+    pub fn eval_origin(&self) -> Option<&EvalOrigin> {
+        self.eval_origin.get()
+    }
+
+    /// Only the first call has an effect.
+    pub fn set_eval_origin(&self, origin: EvalOrigin) {
+        self.eval_origin.get_or_init(|| origin);
     }
 
     pub fn bytes(&self) -> &[u8] {

@@ -4,6 +4,7 @@
 //! its function, so it runs in whichever tier that has reached.
 
 use crate::call::Call;
+use crate::object::enum_slots;
 use crate::promise::resume_when_settled;
 use crate::stack::Frame;
 use crate::{
@@ -23,23 +24,6 @@ enum State {
     /// A finished async generator is awaiting the argument of `return()`.
     AwaitingReturn,
     Done,
-}
-
-macro_rules! enum_slots {
-    ($($type:ident: $($variant:ident)*;)*) => {$(
-        impl SlotType for $type {
-            #[inline(always)]
-            fn from_slot(value: Value) -> $type {
-                const ALL: &[$type] = &[$($type::$variant),*];
-                ALL[(value.payload() as usize).min(ALL.len() - 1)]
-            }
-
-            #[inline(always)]
-            fn into_slot(self) -> Value {
-                Value::int(self as i32)
-            }
-        }
-    )*};
 }
 
 enum_slots! {

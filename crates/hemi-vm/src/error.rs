@@ -29,8 +29,10 @@ pub enum Termination {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum ErrorType {
     Error,
+    Aggregate,
     Range,
     Reference,
+    Suppressed,
     Syntax,
     Type,
     Uri,
@@ -139,8 +141,10 @@ impl Vm {
     pub fn new_error(&mut self, kind: ErrorType, message: &str) -> Object {
         let prototype = match kind {
             ErrorType::Error => Known::ErrorPrototype,
+            ErrorType::Aggregate => Known::AggregateErrorPrototype,
             ErrorType::Range => Known::RangeErrorPrototype,
             ErrorType::Reference => Known::ReferenceErrorPrototype,
+            ErrorType::Suppressed => Known::SuppressedErrorPrototype,
             ErrorType::Syntax => Known::SyntaxErrorPrototype,
             ErrorType::Type => Known::TypeErrorPrototype,
             ErrorType::Uri => Known::UriErrorPrototype,
@@ -225,7 +229,7 @@ impl Vm {
                     return self
                         .type_error(format_args!("Cannot set property {name} of {described} which has only a getter"));
                 }
-                Ok(Some(found)) if !found.is_writable() => {
+                Ok(Some(found)) if !found.is_writable() || object.kind(self) == Kind::Namespace => {
                     return self.type_error(format_args!(
                         "Cannot assign to read only property '{name}' of object '{described}'"
                     ));

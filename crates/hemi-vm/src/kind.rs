@@ -83,6 +83,10 @@ kinds! {
     RegExpStringIterator,
     AsyncFromSyncIterator,
     RawJson,
+    DisposableStack,
+    AsyncDisposableStack,
+    /// The record of a module, which scripts never see.
+    Module,
     /// Or a SharedArrayBuffer.
     ArrayBuffer,
     DataView,
@@ -101,6 +105,7 @@ kinds! {
     BigUint64Array,
     MappedArguments,
     StringObject,
+    Namespace,
     Proxy,
     // Functions.
     CallableProxy,

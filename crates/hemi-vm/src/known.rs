@@ -87,6 +87,12 @@ pub enum Known {
     UriErrorPrototype,
     AggregateError,
     AggregateErrorPrototype,
+    SuppressedError,
+    SuppressedErrorPrototype,
+    DisposableStack,
+    DisposableStackPrototype,
+    AsyncDisposableStack,
+    AsyncDisposableStackPrototype,
 
     String,
     StringPrototype,

@@ -109,6 +109,12 @@ impl ValueVec {
     }
 
     #[inline]
+    pub fn pop(&mut self, vm: &Vm) -> Option<Value> {
+        self.len = self.len.checked_sub(1)?;
+        Some(self.store.get(vm, self.len))
+    }
+
+    #[inline]
     pub fn truncate(&mut self, len: u32) {
         self.len = self.len.min(len);
     }

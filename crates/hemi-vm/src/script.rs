@@ -4,7 +4,7 @@ use crate::function::Template;
 use crate::scope::Scope;
 use crate::{Function, JsResult, Value, Vm};
 use hemi_base::Text;
-use hemi_bytecode::{EvalScope, FunctionKind, ParseError, Source};
+use hemi_bytecode::{EvalOrigin, EvalScope, FunctionKind, ParseError, Reg, Source};
 use std::sync::Arc;
 
 impl Vm {
@@ -28,6 +28,7 @@ impl Vm {
         let Some(code) = code.as_string() else { return Ok(code) };
         self.reserve(code.len(self) as usize)?;
         let source = Arc::new(Source::from_text("<anonymous>", code.to_text(self)));
+        self.note_eval_origin(&source);
         let compiled = hemi_bytecode::compile_eval(source.clone(), visible, &self.guard);
         let function = self.close_over(&source, compiled, scope)?;
         self.run_script(function)
@@ -37,13 +38,27 @@ impl Vm {
     pub fn compile_function(&mut self, kind: FunctionKind, parameters: Text, body: Text) -> JsResult<Function> {
         self.reserve(parameters.len() + body.len())?;
         match hemi_bytecode::compile_dynamic_function(kind, parameters, body, &self.guard) {
-            Ok(function) => self.close_over(&function.source.clone(), Ok(function), Scope::NONE),
+            Ok(function) => {
+                self.note_eval_origin(&function.source);
+                self.close_over(&function.source.clone(), Ok(function), Scope::NONE)
+            }
             Err(ParseError::Syntax { message, .. }) => Err(self.syntax_error(message)),
             Err(ParseError::Halt(halt)) => Err(self.halt(halt)),
         }
     }
 
-    fn close_over(
+    /// Records the innermost script that is running as the maker of `source`.
+    fn note_eval_origin(&self, source: &Source) {
+        let origin = self.frames().find_map(|(frame, position)| {
+            let caller = frame.get(Reg::CALLEE).downcast::<Function>(self)?.script(self).filter(|it| !it.is_builtin)?;
+            let (function, offset) = (caller.name.clone(), caller.code()?.source_offset(position.offset()?));
+            let inherited = caller.source.eval_origin().cloned();
+            Some(inherited.unwrap_or_else(|| EvalOrigin { function, source: caller.source.clone(), offset }))
+        });
+        origin.into_iter().for_each(|origin| source.set_eval_origin(origin));
+    }
+
+    pub(crate) fn close_over(
         &mut self,
         source: &Arc<Source>,
         compiled: Result<Arc<hemi_bytecode::Function>, ParseError>,

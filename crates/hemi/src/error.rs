@@ -65,7 +65,11 @@ fn summarize(vm: &mut Vm, value: Value) -> String {
     let text = |vm: &mut Vm, name| value.as_object()?.peek_text(vm, name);
     match (text(vm, atom::NAME).or_else(|| value.as_object()?.constructor_name(vm)), text(vm, atom::MESSAGE)) {
         (Some(name), Some(message)) => format!("{name}: {message}"),
-        (Some(name), None) if value.as_object().is_some_and(|it| it.kind(vm) == hemi_vm::Kind::Error) => name,
+        (Some(name), None)
+            if value.as_object().and_then(|it| it.peek(vm, atom::MESSAGE)).is_some_and(Value::is_string) =>
+        {
+            name
+        }
         _ => value.as_string().map(|string| string.to_rust_string(vm)).unwrap_or_else(|| value.describe(vm)),
     }
 }
@@ -89,6 +93,12 @@ impl Error {
             stack,
             location,
         }))
+    }
+
+    /// For a value that was thrown some time ago.
+    pub(crate) fn thrown(scope: &mut HandleScope<'_>, value: Value) -> Error {
+        let thrown = scope.vm.throw(value);
+        Error::take(scope, thrown)
     }
 
     /// Makes this pending in the VM again.

@@ -46,11 +46,7 @@ static HOST_FUNCTION: Builtin = Builtin::new("", 0, call_host);
 fn call_host(vm: &mut Vm, args: Args) -> JsResult<Value> {
     let function = vm.host::<Arc<HostFunction>>(HostId(args.captured(vm, 0).payload())).clone();
     let arguments = Arguments { args, owner: &function.owner, not_send: PhantomData };
-    let call = |scope: &mut HandleScope<'_>| match (function.callback)(scope, &arguments) {
-        Ok(result) => Ok(scope.value(result)),
-        Err(error) => Err(error.throw(scope)),
-    };
-    hemi_vm::abi::catch_panic(vm, |vm| HandleScope::run(vm, &function.owner, call))
+    HandleScope::call_host(vm, &function.owner, |scope| (function.callback)(scope, &arguments))
 }
 
 impl<'s> HandleScope<'s> {

@@ -57,8 +57,8 @@ pub struct HeapStatistics {
 
 /// One heap and everything that runs on it. It can move between threads.
 pub struct Isolate {
-    vm: Box<Vm>,
-    owner: Arc<Owner>,
+    pub(crate) vm: Box<Vm>,
+    pub(crate) owner: Arc<Owner>,
 }
 
 impl Isolate {

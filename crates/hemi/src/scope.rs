@@ -1,7 +1,7 @@
 use crate::handles::Owner;
 use crate::{Context, Error, Local};
 use hemi_base::TextBuf;
-use hemi_vm::{Collection, JsResult, JsString, Object, Value, Vm};
+use hemi_vm::{Collection, JsResult, JsString, Known, Object, Value, Vm};
 use std::marker::PhantomData;
 use std::sync::Arc;
 
@@ -22,6 +22,19 @@ impl<'s> HandleScope<'s> {
     pub(crate) fn run<R>(vm: &mut Vm, owner: &Arc<Owner>, body: impl FnOnce(&mut HandleScope<'_>) -> R) -> R {
         let mark = vm.handles().mark();
         body(&mut HandleScope { vm, owner, mark })
+    }
+
+    /// Runs the host's code for the engine. An `Err` is thrown, and a panic ends the script.
+    pub(crate) fn call_host(
+        vm: &mut Vm,
+        owner: &Arc<Owner>,
+        body: impl for<'c> FnOnce(&mut HandleScope<'c>) -> Result<Local<'c>, Error>,
+    ) -> JsResult<Value> {
+        let call = |scope: &mut HandleScope<'_>| match body(scope) {
+            Ok(result) => Ok(scope.value(result)),
+            Err(error) => Err(error.throw(scope)),
+        };
+        hemi_vm::abi::catch_panic(vm, |vm| HandleScope::run(vm, owner, call))
     }
 
     /// Runs `body` in a scope of its own, so that a loop does not pile up handles.
@@ -87,6 +100,12 @@ impl<'s> HandleScope<'s> {
         self.local(object)
     }
 
+    /// `JSON.parse(text)`, whatever scripts have done to that function.
+    pub fn parse_json(&mut self, text: &str) -> Result<Local<'s>, Error> {
+        let (text, parse) = (self.string(text)?, self.vm.original(Known::Json, "parse"));
+        self.local(parse).call(self, text, &[text])
+    }
+
     /// `globalThis`
     pub fn global(&mut self) -> Local<'s> {
         self.local(self.vm.realm().global(self.vm))
@@ -100,8 +119,7 @@ impl<'s> HandleScope<'s> {
     /// The oldest rejection that no handler has been attached to. Each is given once.
     pub fn take_unhandled_rejection(&mut self) -> Option<Error> {
         let reason = self.vm.take_unhandled_rejection()?;
-        let thrown = self.vm.throw(reason);
-        Some(Error::take(self, thrown))
+        Some(Error::thrown(self, reason))
     }
 
     pub fn collect_garbage(&mut self) {

@@ -37,9 +37,17 @@ pub(super) struct Protected {
     pub(super) exits: Vec<(Exit, Target)>,
 }
 
+/// The registers that say what happens after a `finally` block.
+#[derive(Clone, Copy)]
+pub(super) struct Pending {
+    pub(super) reason: Reg,
+    /// What was thrown or returned.
+    pub(super) value: Reg,
+}
+
 /// Why a `finally` block runs. Higher numbers are exits.
 const FELL_THROUGH: i32 = 0;
-const THREW: i32 = 1;
+pub(super) const THREW: i32 = 1;
 
 impl<'a> Generator<'a> {
     fn with_control(&mut self, kind: ControlKind<'a>, level: u32, step: impl FnOnce(&mut Self)) -> ControlKind<'a> {
@@ -173,7 +181,7 @@ impl<'a> Generator<'a> {
             None => this.block(statement.block),
         };
         match statement.finally {
-            Some(finally) => self.try_finally(guarded, finally, scope),
+            Some(block) => self.try_finally(scope, guarded, |this, _| this.finally_block(block)),
             None => guarded(self),
         }
     }
@@ -190,7 +198,20 @@ impl<'a> Generator<'a> {
         });
     }
 
-    fn try_finally(&mut self, guarded: impl FnOnce(&mut Self), finally: Block<'a>, scope: Reg) {
+    fn finally_block(&mut self, block: Block<'a>) {
+        let completion = self.completion.map(|completion| (self.push_copy(completion), completion));
+        self.reset_completion();
+        self.block(block);
+        completion.inspect(|&(saved, completion)| self.mov(saved, completion));
+    }
+
+    /// Runs `finally` however `guarded` ends, and then goes on as its [`Pending`] says. `scope` holds the current scope.
+    pub(super) fn try_finally(
+        &mut self,
+        scope: Reg,
+        guarded: impl FnOnce(&mut Self),
+        finally: impl FnOnce(&mut Self, Pending),
+    ) {
         let (reason, value, entry) = (self.reserve(1), self.reserve(1), self.code.target());
         let Protected { start, end, exits } = self.protect(true, guarded);
         let enter_for = |this: &mut Self, why| {
@@ -211,25 +232,18 @@ impl<'a> Generator<'a> {
         enter_for(self, THREW);
 
         self.code.bind(entry);
-        let completion = self.completion.map(|completion| (self.push_copy(completion), completion));
-        self.reset_completion();
-        self.block(finally);
-        completion.inspect(|&(saved, completion)| self.mov(saved, completion));
+        finally(self, Pending { reason, value });
 
         for (why, exit) in (THREW..).zip(std::iter::once(None).chain(exits.iter().map(|&(exit, _)| Some(exit)))) {
-            self.ldar(reason);
-            self.unless(
-                |target| op::JumpIfSmi { value: why, when: false, target },
-                |this| {
-                    if !matches!(exit, Some(Exit::Jump(_))) {
-                        this.ldar(value);
-                    }
-                    match exit {
-                        Some(exit) => this.exit(exit),
-                        None => this.emit(op::Rethrow {}),
-                    }
-                },
-            );
+            self.if_holds(reason, why, |this| {
+                if !matches!(exit, Some(Exit::Jump(_))) {
+                    this.ldar(value);
+                }
+                match exit {
+                    Some(exit) => this.exit(exit),
+                    None => this.emit(op::Rethrow {}),
+                }
+            });
         }
     }
 }

@@ -174,8 +174,7 @@ impl<'a> Generator<'a> {
     }
 
     fn in_mode(&mut self, mode: Reg, expected: ResumeMode, step: impl FnOnce(&mut Self)) {
-        self.ldar(mode);
-        self.unless(|target| op::JumpIfSmi { value: expected as i32, when: false, target }, step);
+        self.if_holds(mode, expected as i32, step);
     }
 
     /// `acc` = what the iterator's method for `mode` gives for `received`.

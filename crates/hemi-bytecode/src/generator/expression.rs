@@ -6,8 +6,8 @@ use super::reference::key_slot;
 use super::variable::this_identifier;
 use crate::builder::Target;
 use crate::{Constant, Reg, Runtime, op};
-use hemi_syntax::Place;
 use hemi_syntax::ast::{Expr, ExprKind, Pattern, UnaryOp};
+use hemi_syntax::{Place, Slot};
 
 impl<'a> Generator<'a> {
     /// `acc = expr`
@@ -37,7 +37,10 @@ impl<'a> Generator<'a> {
             ExprKind::This(reference) | ExprKind::NewTarget(reference) => {
                 self.load_static(this_identifier(reference), at, false);
             }
-            ExprKind::ImportMeta => self.fail("Cannot use 'import.meta' outside a module", expr.span),
+            ExprKind::ImportMeta => {
+                let module = self.push_slot(Slot::MODULE);
+                self.runtime(Runtime::ImportMeta, module);
+            }
             ExprKind::Array(items) => self.array(items),
             ExprKind::Object(properties) => self.object(properties),
             ExprKind::Function(function) => self.closure(function, None),
@@ -58,6 +61,7 @@ impl<'a> Generator<'a> {
                     Some(options) => self.push(options),
                     None => self.push_literal(Literal::Undefined),
                 };
+                self.code.at(at);
                 self.runtime(Runtime::DynamicImport, first);
             }
             ExprKind::Chain(inner) => {

@@ -50,9 +50,6 @@ impl<'a> Generator<'a> {
         };
         self.reserve(body.parameters.len());
         let collected = self.reserve((collect != Collect::Nothing).into());
-        if self.kind == ast::FunctionKind::Module {
-            self.fail("Modules are not supported", self.function.span);
-        }
         if self.error.is_some() {
             return collect;
         }
@@ -62,7 +59,9 @@ impl<'a> Generator<'a> {
             FunctionKind::BaseClass | FunctionKind::DerivedClass => self.require_new(),
             _ => {}
         }
-        self.push_heap_scope(body.scope);
+        if !self.is_module() {
+            self.push_heap_scope(body.scope);
+        }
         if forwards {
             let new_target = self.push_acc();
             self.forward_to_super(new_target);
@@ -95,6 +94,11 @@ impl<'a> Generator<'a> {
             _ => run(self),
         }
         collect
+    }
+
+    /// A module's scope and its function declarations exist before its code runs, for the sake of cycles.
+    fn is_module(&self) -> bool {
+        self.kind == ast::FunctionKind::Module
     }
 
     /// Emits what every return from the protected code goes through.
@@ -183,12 +187,14 @@ impl<'a> Generator<'a> {
             self.declare_hoisted();
             self.completion = Some(self.push_literal(Literal::Undefined));
         }
-        self.hoist_functions(body.statements);
+        if !self.is_module() {
+            self.hoist_functions(body.statements);
+        }
         if let FunctionKind::Generator | FunctionKind::AsyncGenerator = kind {
             self.create_coroutine(Runtime::CreateGenerator);
             self.suspend();
         }
-        self.statements(body.statements);
+        self.statements_disposing(body.statements);
         match self.completion {
             Some(completion) => self.ldar(completion),
             None => self.emit(op::LdaUndefined {}),

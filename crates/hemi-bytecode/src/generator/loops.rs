@@ -1,8 +1,9 @@
 //! Loops. Each has one back edge, which `continue` jumps forward to.
 
 use super::Generator;
+use super::using::{Hint, resources_of};
 use crate::builder::Target;
-use crate::{Reg, Runtime, Span, op};
+use crate::{Reg, Runtime, op};
 use hemi_syntax::ast::{DeclarationKind, Expr, For, ForEach, ForEachKind, Stmt, StmtKind, Str};
 
 impl<'a> Generator<'a> {
@@ -18,16 +19,18 @@ impl<'a> Generator<'a> {
     pub(super) fn for_statement(&mut self, head: &'a For<'a>) {
         let outer_level = self.level;
         self.in_scope(head.scope, |this| {
-            let mut copies_scope = false;
-            match head.init.map(|init| (init.kind, init.span)) {
-                Some((StmtKind::Declaration(declaration), span)) => {
-                    this.declaration(declaration, span);
-                    copies_scope = declaration.kind == DeclarationKind::Let && this.level > outer_level;
+            this.disposing(resources_of(head.init.as_slice()), |this| {
+                let mut copies_scope = false;
+                match head.init.map(|init| init.kind) {
+                    Some(StmtKind::Declaration(declaration)) => {
+                        this.declaration(declaration);
+                        copies_scope = declaration.kind == DeclarationKind::Let && this.level > outer_level;
+                    }
+                    Some(StmtKind::Expression(expr)) => this.effect(expr),
+                    _ => {}
                 }
-                Some((StmtKind::Expression(expr), _)) => this.effect(expr),
-                _ => {}
-            }
-            this.for_loop(head.test, head.update, head.body, copies_scope);
+                this.for_loop(head.test, head.update, head.body, copies_scope);
+            });
         });
     }
 
@@ -55,8 +58,8 @@ impl<'a> Generator<'a> {
         });
     }
 
-    pub(super) fn for_each(&mut self, head: &'a ForEach<'a>, span: Span) {
-        let is_init = head.declaration.is_some_and(|kind| self.is_lexical(kind, span));
+    pub(super) fn for_each(&mut self, head: &'a ForEach<'a>) {
+        let is_init = head.declaration.is_some_and(|kind| kind != DeclarationKind::Var);
         head.initializer.inspect(|value| self.descend(|this| this.bind_expression(head.target, value, false)));
         self.in_scope(head.scope, |this| this.value(head.subject));
         self.code.blame(head.subject.span.start, Some(head.subject.span));
@@ -92,8 +95,12 @@ impl<'a> Generator<'a> {
             let saved = head.scope.filter(|&scope| !this.entry_keeps_acc(scope)).map(|_| this.push_acc());
             this.in_scope(head.scope, |this| {
                 saved.inspect(|&saved| this.ldar(saved));
-                this.bind_acc(head.target, is_init);
-                this.statement(head.body);
+                let hint = head.declaration.and_then(Hint::of);
+                this.disposing(hint.into_iter().collect(), |this| {
+                    hint.inspect(|&hint| this.add_resource(hint));
+                    this.bind_acc(head.target, is_init);
+                    this.statement(head.body);
+                });
             });
         });
         self.code.end_loop(header);

@@ -21,6 +21,7 @@ mod pattern;
 mod reference;
 mod scope;
 mod statement;
+mod using;
 mod variable;
 
 use crate::builder::{Assembled, Builder, Target};
@@ -58,7 +59,7 @@ impl<'a> Unit<'a> {
             _ if node.is_async && node.is_generator => FunctionKind::AsyncGenerator,
             _ if node.is_generator => FunctionKind::Generator,
             _ if node.is_async => FunctionKind::Async,
-            ast::FunctionKind::Script | ast::FunctionKind::Eval | ast::FunctionKind::Module => FunctionKind::Script,
+            ast::FunctionKind::Script | ast::FunctionKind::Eval => FunctionKind::Script,
             ast::FunctionKind::Normal if !self.is_library => FunctionKind::Normal,
             ast::FunctionKind::BaseConstructor => FunctionKind::BaseClass,
             ast::FunctionKind::DerivedConstructor => FunctionKind::DerivedClass,
@@ -104,6 +105,7 @@ impl<'a> Unit<'a> {
             chain: None,
             completion: None,
             coroutine: None,
+            next_resource: None,
             instance_initializer: self.scopes.scope(body.scope).instance_initializer,
             error: None,
         };
@@ -130,6 +132,8 @@ struct Generator<'a> {
     /// The value of a script or of `eval` code so far.
     completion: Option<Reg>,
     coroutine: Option<Coroutine>,
+    /// The registers for the next `using` of the innermost block that has any.
+    next_resource: Option<Reg>,
     instance_initializer: Option<Slot>,
     error: Option<ParseError>,
 }
@@ -261,6 +265,12 @@ impl<'a> Generator<'a> {
         self.code.branch(end, test);
         step(self);
         self.code.bind(end);
+    }
+
+    /// Runs the code of `step` if `reg` holds `value`.
+    fn if_holds(&mut self, reg: Reg, value: i32, step: impl FnOnce(&mut Self)) {
+        self.ldar(reg);
+        self.unless(|target| op::JumpIfSmi { value, when: false, target }, step);
     }
 
     /// Emits `taken`, which starts at `label`, after the code that falls through. Both continue after it.

@@ -171,7 +171,7 @@ impl<'a> Generator<'a> {
         self.star(key);
     }
 
-    /// Gives the first of four new registers: the home object, the key, `this`, and room for a value.
+    /// Gives the first of four new registers: the home object's prototype, the key, `this`, and room for a value.
     pub(super) fn super_operands(&mut self, expr: &'a Expr<'a>) -> Reg {
         let ExprKind::SuperMember { this, home, key } = expr.kind else { unreachable!("the caller matched it") };
         let first = self.reserve(4);
@@ -179,6 +179,7 @@ impl<'a> Generator<'a> {
         self.star(first.plus(2));
         self.value_into(key, first.plus(1));
         self.load_unchecked(self.scopes.reference(home).place);
+        self.emit(op::GetSuperConstructor {});
         self.star(first);
         first
     }

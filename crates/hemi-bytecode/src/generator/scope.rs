@@ -112,7 +112,7 @@ impl<'a> Generator<'a> {
     pub(super) fn block(&mut self, block: Block<'a>) {
         self.in_scope(block.scope, |this| {
             this.hoist_functions(block.statements);
-            this.statements(block.statements);
+            this.statements_disposing(block.statements);
         });
     }
 

@@ -5,7 +5,7 @@ use super::analysis::{Literal, is_test};
 use super::condition::has_own_jump;
 use super::control::Exit;
 use crate::builder::Target;
-use crate::{FunctionKind, Reg, Runtime, Span, op};
+use crate::{FunctionKind, Reg, Runtime, op};
 use hemi_syntax::ScopeId;
 use hemi_syntax::ast::{BinaryOp, Case, Declaration, DeclarationKind, Expr, ExprKind, Identifier, Stmt, StmtKind};
 
@@ -37,7 +37,7 @@ impl<'a> Generator<'a> {
                 Some(completion) => self.value_into(expr, completion),
                 None => self.effect(expr),
             },
-            Declaration(declaration) => self.declaration(declaration, statement.span),
+            Declaration(declaration) => self.declaration(declaration),
             Function { name, var: Some(reference), .. } => {
                 self.load_static(name, statement.span.start, false);
                 self.define_variable(Identifier { reference, ..name }, Runtime::SetGlobalBlockFunction);
@@ -57,7 +57,7 @@ impl<'a> Generator<'a> {
             While { test, body } => self.for_loop(Some(test), None, body, false),
             DoWhile { body, test } => self.do_while(body, test),
             For(head) => self.for_statement(head),
-            ForEach(head) => self.for_each(head, statement.span),
+            ForEach(head) => self.for_each(head),
             Switch { discriminant, scope, cases } => self.switch(discriminant, scope, cases),
             Labeled { label, body } => self.breakable(Some(label), |this, _| this.statement(body)),
             Break(label) => self.break_statement(label),
@@ -95,16 +95,11 @@ impl<'a> Generator<'a> {
         }
     }
 
-    /// Whether a declaration of this kind initializes its names.
-    pub(super) fn is_lexical(&mut self, kind: DeclarationKind, span: Span) -> bool {
-        if let DeclarationKind::Using | DeclarationKind::AwaitUsing = kind {
-            self.fail("'using' declarations are not supported", span);
+    pub(super) fn declaration(&mut self, declaration: Declaration<'a>) {
+        if let DeclarationKind::Using | DeclarationKind::AwaitUsing = declaration.kind {
+            return self.using_declaration(declaration);
         }
-        kind != DeclarationKind::Var
-    }
-
-    pub(super) fn declaration(&mut self, declaration: Declaration<'a>, span: Span) {
-        let is_init = self.is_lexical(declaration.kind, span);
+        let is_init = declaration.kind != DeclarationKind::Var;
         for declarator in declaration.declarators {
             match (declarator.value, self.target_register(declarator.target, is_init)) {
                 (Some(value), _) => self.descend(|this| this.bind_expression(declarator.target, value, is_init)),

@@ -3,7 +3,7 @@
 use super::Generator;
 use crate::{Reg, Runtime, op};
 use hemi_syntax::ast::{Expr, ExprKind, Identifier, Str};
-use hemi_syntax::{BindingId, BindingKind, Place, RefId, Variable};
+use hemi_syntax::{BindingId, BindingKind, Place, RefId, Slot, Variable};
 
 pub(super) fn this_identifier(reference: RefId) -> Identifier<'static> {
     Identifier { name: Str(b"this"), reference }
@@ -160,14 +160,15 @@ impl<'a> Generator<'a> {
                 this.set_named(object, identifier.name);
             }
             Place::Absent => {}
-            place => this.store_unchecked(place),
+            _ => this.store_variable(this.scopes.reference(identifier.reference)),
         });
     }
 
     /// Assigns the accumulator, and keeps it. A variable that `was_read` is known to be initialized.
     pub(super) fn store_static(&mut self, identifier: Identifier<'a>, at: u32, was_read: bool) {
         let variable = self.scopes.reference(identifier.reference);
-        if variable.needs_check && !was_read && variable.place != Place::Global {
+        if variable.needs_check && !was_read && variable.place != Place::Global && variable.kind != BindingKind::Import
+        {
             self.with_temporaries(|this| {
                 let value = this.push_acc();
                 this.load_static(identifier, at, false);
@@ -182,11 +183,24 @@ impl<'a> Generator<'a> {
                 self.emit(op::StaGlobal { name, site });
             }
             (_, BindingKind::OwnName) if !self.function.is_strict => {}
-            (_, BindingKind::Const | BindingKind::OwnName) => {
+            (_, BindingKind::Const | BindingKind::Import | BindingKind::OwnName) => {
                 self.code.at(at);
                 self.throw_error(Runtime::ThrowTypeError, "Assignment to constant variable.");
             }
-            (place, _) => self.store_unchecked(place),
+            _ => self.store_variable(variable),
+        }
+    }
+
+    /// Stores the accumulator to a local or a slot, and keeps it.
+    fn store_variable(&mut self, variable: Variable) {
+        self.store_unchecked(variable.place);
+        if let Variable { is_exported: true, place: Place::Slot(slot), .. } = variable {
+            self.with_temporaries(|this| {
+                let module = this.push_slot(Slot::MODULE);
+                this.push_smi(slot.index as i32);
+                this.push_acc();
+                this.runtime(Runtime::PublishExport, module);
+            });
         }
     }
 

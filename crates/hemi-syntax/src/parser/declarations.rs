@@ -80,6 +80,7 @@ impl<'a> Parser<'a, '_> {
     #[inline(always)]
     pub(super) fn declarators(&mut self, kind: DeclarationKind, in_for: bool) -> Result<Declarators<'a>> {
         if kind == DeclarationKind::AwaitUsing {
+            self.note_await();
             self.advance();
         }
         self.advance();

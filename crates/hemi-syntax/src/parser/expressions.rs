@@ -283,6 +283,7 @@ impl<'a> Parser<'a, '_> {
         let Token { kind, start, .. } = self.token();
         match kind {
             Kind::Await => {
+                self.note_await();
                 self.suspending_keyword("Illegal await-expression in formal parameters of async function")?
             }
             Kind::EscapedKeyword => return Err(self.unexpected()),

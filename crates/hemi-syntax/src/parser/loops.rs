@@ -49,6 +49,7 @@ impl<'a> Parser<'a, '_> {
         self.advance();
         let is_await = self.token().is_keyword(Kind::Await) && self.context.contains(Context::AWAIT);
         if is_await {
+            self.note_await();
             self.advance();
         }
         self.expect(Kind::LeftParen)?;

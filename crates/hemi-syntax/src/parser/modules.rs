@@ -7,7 +7,6 @@ use crate::ast::{
     ModuleRequest, Pattern, Stmt, StmtKind, Str,
 };
 use crate::lexer::{Kind, Token};
-use crate::scope::{NEVER, Usage};
 use crate::{BindingId, BindingKind, Span};
 use foldhash::HashSet;
 
@@ -30,6 +29,7 @@ impl<'a> Parser<'a, '_> {
         let mut entries =
             Entries { requests, imports, exports, exported_names: HashSet::default(), unresolved: Vec::new() };
         let mut statements = self.list();
+        self.scopes.declare_module_record();
         while !self.at(Kind::End) {
             match self.kind() {
                 Kind::Import if !matches!(self.lexer.peek().kind, Kind::LeftParen | Kind::Dot) => {
@@ -44,7 +44,7 @@ impl<'a> Parser<'a, '_> {
             let Some(binding) = self.scopes.declared(atom) else {
                 return Err(self.fail(local.span(), format!("Export '{}' is not defined in module", self.name(local))));
             };
-            entries.exports.push(Export::Local { name, binding });
+            self.export_local(&mut entries.exports, name, binding);
         }
         let module = Module {
             requests: entries.requests.into_bump_slice(),
@@ -90,8 +90,7 @@ impl<'a> Parser<'a, '_> {
     fn import_binding(&mut self, entries: &mut Entries<'a>, name: ImportName<'a>) -> Result<()> {
         self.check_binding(self.token())?;
         let binding = self.declare(self.token(), Binds::Const)?;
-        self.scopes.initialize(binding.0..binding.0 + 1, NEVER);
-        self.scopes.add_usage(binding, Usage::ASSIGNED);
+        self.scopes.mark_imported(binding);
         entries.imports.push(Import { request: entries.requests.len(), name, binding });
         self.advance();
         Ok(())
@@ -99,7 +98,7 @@ impl<'a> Parser<'a, '_> {
 
     /// The specifier, any attributes, and the end of the declaration.
     fn module_request(&mut self, entries: &mut Entries<'a>) -> Result<()> {
-        let (specifier, mut attributes) = (self.string_literal()?, self.list());
+        let (position, specifier, mut attributes) = (self.start(), self.string_literal()?, self.list());
         if self.eat(Kind::With) {
             self.expect(Kind::LeftBrace)?;
             let mut keys = HashSet::default();
@@ -114,7 +113,7 @@ impl<'a> Parser<'a, '_> {
                 self.comma_unless(Kind::RightBrace)?;
             }
         }
-        entries.requests.push(ModuleRequest { specifier, attributes: attributes.into_bump_slice() });
+        entries.requests.push(ModuleRequest { specifier, position, attributes: attributes.into_bump_slice() });
         self.semicolon()
     }
 
@@ -132,6 +131,11 @@ impl<'a> Parser<'a, '_> {
             Ok(_) => Ok(name),
             Err(_) => Err(self.fail(span, "Invalid module export name: contains unpaired surrogate")),
         }
+    }
+
+    fn export_local(&mut self, exports: &mut List<'a, Export<'a>>, name: Str<'a>, binding: BindingId) {
+        self.scopes.mark_exported(binding);
+        exports.push(Export::Local { name, binding });
     }
 
     fn claim_export(&mut self, entries: &mut Entries<'a>, name: Str<'a>, span: Span) -> Result<()> {
@@ -158,7 +162,7 @@ impl<'a> Parser<'a, '_> {
             let binding = self.scopes.declared(self.scopes.atom(reference)).expect("the statement declared it");
             let name = if is_default { DEFAULT } else { name };
             self.claim_export(entries, name, self.span_from(start))?;
-            entries.exports.push(Export::Local { name, binding });
+            self.export_local(&mut entries.exports, name, binding);
         }
         Ok(Some(statement))
     }

@@ -43,7 +43,12 @@ impl<'a> Parser<'a, '_> {
         };
         let this = self.scopes.close_program(!matches!(goal, Goal::DirectEval(_)));
         let body = Implicit { this, ..Implicit::default() }.body(scope, statements);
-        Ok((self.synthetic_function(kind, Span { start: 0, end: self.lexer.bytes.len() as u32 }, body), module))
+        let function = self.synthetic_function(kind, Span { start: 0, end: self.lexer.bytes.len() as u32 }, body);
+        Ok((Function { is_async: self.has_top_level_await, ..function }, module))
+    }
+
+    pub(super) fn note_await(&mut self) {
+        self.has_top_level_await |= !self.context.contains(Context::RETURN);
     }
 
     fn dynamic_function(&mut self, parameters_end: u32) -> Result<Function<'a>> {

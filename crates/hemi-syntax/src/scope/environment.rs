@@ -17,6 +17,7 @@ pub(super) struct Entry {
     pub index: u32,
     pub kind: BindingKind,
     pub is_assigned: bool,
+    pub is_exported: bool,
     pub member: Member,
     pub initialized_at: u32,
 }

@@ -3,7 +3,7 @@
 //! Invariant: a scope's number is higher than its parent's, so one pass in order goes from the outside in.
 
 use super::environment::{Entry, HeapScope, Link};
-use super::tracker::{Member, OUTSIDE, ScopeKind, Tracker, Usage, chain, is_hoisted};
+use super::tracker::{Binding, Member, OUTSIDE, ScopeKind, Tracker, Usage, chain, is_hoisted};
 use super::{BindingId, BindingKind, DynamicObject, Environment, LazySite, Place, Scope, ScopeId, Scopes, Slot};
 use crate::atoms::Atom;
 use crate::saved::Saved;
@@ -95,9 +95,9 @@ impl Scopes {
             self.places[id.index()] = Place::Slot(Slot { level: scope.level, index });
             scope.slot_count += if binding.member.contains(Member::GETTER | Member::SETTER) { 2 } else { 1 };
             scope.var_count += u32::from(binding.kind == BindingKind::Var);
-            let (kind, member, initialized_at) = (binding.kind, binding.member, binding.initialized_at);
+            let Binding { kind, is_exported, member, initialized_at, .. } = *binding;
             let is_assigned = binding.usage.contains(Usage::ASSIGNED);
-            names.insert(binding.atom, Entry { index, kind, is_assigned, member, initialized_at });
+            names.insert(binding.atom, Entry { index, kind, is_assigned, is_exported, member, initialized_at });
         }
         names
     }
@@ -167,7 +167,7 @@ impl Scopes {
             let id = self.tracker.add_binding(OUTSIDE, atom, BindingKind::Var);
             let binding = &mut self.tracker.bindings[id.index()];
             if let Some((slot, entry, position)) = found {
-                (binding.kind, binding.member) = (entry.kind, entry.member);
+                (binding.kind, binding.member, binding.is_exported) = (entry.kind, entry.member, entry.is_exported);
                 binding.usage.set(Usage::ASSIGNED, entry.is_assigned);
                 binding.initialized_at = if position < entry.initialized_at { u32::MAX } else { 0 };
                 self.places.push(Place::Slot(slot));

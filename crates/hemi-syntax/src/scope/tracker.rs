@@ -17,7 +17,7 @@ pub(super) const NO_REFERENCE: RefId = RefId(0);
 /// Scope 0 stands for everything outside the tree.
 pub(super) const OUTSIDE: ScopeId = ScopeId(0);
 /// As [`Binding::initialized_at`]: no position is safely after the initialization.
-pub(crate) const NEVER: u32 = u32::MAX;
+pub(super) const NEVER: u32 = u32::MAX;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum ScopeKind {
@@ -108,6 +108,7 @@ pub(super) struct Binding {
     pub kind: BindingKind,
     pub usage: Usage,
     pub member: Member,
+    pub is_exported: bool,
     pub scope: ScopeId,
     pub next: BindingId,
     pub shadowed: BindingId,
@@ -439,6 +440,7 @@ impl Tracker {
             kind,
             usage: Usage::empty(),
             member: Member::empty(),
+            is_exported: false,
             scope,
             next: std::mem::replace(&mut data.bindings, id),
             shadowed: NO_BINDING,
@@ -462,10 +464,6 @@ impl Tracker {
         (binding.scope == self.current).then_some(id)
     }
 
-    pub fn add_usage(&mut self, binding: BindingId, usage: Usage) {
-        self.bindings[binding.index()].usage |= usage;
-    }
-
     #[inline]
     fn add_visible(&mut self, atom: Atom, kind: BindingKind) -> BindingId {
         let id = self.add_binding(self.current, atom, kind);
@@ -478,6 +476,22 @@ impl Tracker {
         let id = self.add_binding(self.current, atom, BindingKind::Synthetic);
         self.bindings[id.index()].usage = Usage::CAPTURED;
         id
+    }
+
+    /// Declares [`Slot::MODULE`](super::Slot::MODULE), which must come first. Slots are in order, `var`s before the rest.
+    pub fn declare_module_record(&mut self) {
+        self.add_binding(self.current, Atom::ANONYMOUS, BindingKind::Var);
+    }
+
+    /// Makes a constant an import, whose slot another module writes at any time.
+    pub fn mark_imported(&mut self, binding: BindingId) {
+        let binding = &mut self.bindings[binding.index()];
+        (binding.kind, binding.initialized_at) = (BindingKind::Import, NEVER);
+        binding.usage |= Usage::ASSIGNED;
+    }
+
+    pub fn mark_exported(&mut self, binding: BindingId) {
+        self.bindings[binding.index()].is_exported = true;
     }
 
     /// Declares the object of a `with`, or the instance initializer of a class.

@@ -55,8 +55,8 @@ pub(super) fn set_function_name(vm: &mut Vm, function: Object, key: Value, prefi
 }
 
 /// The object on which `super[key]` starts, and the key.
-pub(super) fn super_reference(vm: &mut Vm, home: Object, key: Value) -> JsResult<(Object, PropertyKey)> {
-    let base = home.get_prototype_of(vm)?;
-    let base = base.ok_or_else(|| vm.type_error_about("Cannot read properties of null (reading '{}')", key))?;
+pub(super) fn super_reference(vm: &mut Vm, base: Value, key: Value) -> JsResult<(Object, PropertyKey)> {
+    let base =
+        base.as_object().ok_or_else(|| vm.type_error_about("Cannot read properties of null (reading '{}')", key))?;
     Ok((base, key.to_property_key(vm)?))
 }

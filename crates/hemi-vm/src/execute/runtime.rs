@@ -3,8 +3,8 @@
 use super::{Activation, classes};
 use crate::object::MappedArguments;
 use crate::{
-    Array, Coroutine, Descriptor, ErrorType, IteratorRecord, JsResult, Known, Name, Object, Promise, PropertyKey,
-    Symbol, Value, ValueArray, Vm, symbol,
+    Array, Coroutine, Descriptor, IteratorRecord, JsResult, Known, Module, Name, Object, PropertyKey, Symbol, Value,
+    ValueArray, Vm, symbol,
 };
 use hemi_bytecode::{ConstIdx, Constant, Reg, Runtime};
 
@@ -84,11 +84,11 @@ pub(super) fn call(vm: &mut Vm, at: Activation, function: Runtime, first: Reg) -
         }
         Runtime::CreatePrivateName => Ok(Symbol::new_private(vm, arg(0).assume()).into()),
         Runtime::GetSuper => {
-            let (base, key) = classes::super_reference(vm, arg(0).assume(), arg(1))?;
+            let (base, key) = classes::super_reference(vm, arg(0), arg(1))?;
             base.get_with_receiver(vm, key, arg(2))
         }
         Runtime::SetSuper => {
-            let (base, key) = classes::super_reference(vm, arg(0).assume(), arg(1))?;
+            let (base, key) = classes::super_reference(vm, arg(0), arg(1))?;
             let succeeded = base.set_with_receiver(vm, key, arg(3), arg(2))?;
             if succeeded || !at.is_strict(vm) { Ok(arg(3)) } else { Err(vm.failed_store(arg(2), key)) }
         }
@@ -117,11 +117,12 @@ pub(super) fn call(vm: &mut Vm, at: Activation, function: Runtime, first: Reg) -
         }
         Runtime::ResumeMode => Ok(Value::int(coroutine().mode(vm) as i32)),
         Runtime::ResumeValue => Ok(coroutine().sent(vm)),
-        Runtime::DynamicImport => {
-            let (promise, error) = (Promise::new(vm), vm.new_error(ErrorType::Type, "Modules are not supported"));
-            promise.reject(vm, error.into());
-            Ok(promise.into())
-        }
+        Runtime::DynamicImport => vm.import_dynamically(at.frame.callee(), arg(0), arg(1)).map(Value::from),
+        Runtime::ImportMeta => arg(0).assume::<Module>().import_meta(vm).map(Value::from),
+        Runtime::PublishExport => arg(0).assume::<Module>().publish(vm, arg(1).payload(), arg(2)).map(|()| arg(2)),
+
+        Runtime::GetDisposeMethod => arg(0).dispose_method(vm, arg(1) == Value::TRUE),
+        Runtime::SuppressError => Ok(vm.suppress_error(arg(0), arg(1)).into()),
     }
 }
 

@@ -167,8 +167,8 @@ pub(super) fn is_special(vm: &Vm, object: Object, name: Name) -> bool {
 pub(super) fn find_inherited(vm: &mut Vm, first: Option<Object>, name: Name) -> Result<Option<OwnProperty>, ()> {
     let mut next = first;
     while let Some(object) = next {
-        // Global variables change without notice.
-        if is_special(vm, object, name) || object.kind(vm) == Kind::Global {
+        // Global variables change without notice, and a namespace refuses even stores of names that it lacks.
+        if is_special(vm, object, name) || matches!(object.kind(vm), Kind::Global | Kind::Namespace) {
             return Err(());
         }
         if let Some(slot) = object.find_named(vm, name) {

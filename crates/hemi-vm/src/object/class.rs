@@ -50,6 +50,25 @@ slot_types! {
     f64: |value: Value| value.as_number().unwrap_or(0.0);
 }
 
+/// Declares `SlotType` for field-less enums. Their variants are listed in order.
+macro_rules! enum_slots {
+    ($($type:ident: $($variant:ident)*;)*) => {$(
+        impl $crate::SlotType for $type {
+            #[inline(always)]
+            fn from_slot(value: Value) -> $type {
+                const ALL: &[$type] = &[$($type::$variant),*];
+                ALL[(value.payload() as usize).min(ALL.len() - 1)]
+            }
+
+            #[inline(always)]
+            fn into_slot(self) -> Value {
+                Value::int(self as i32)
+            }
+        }
+    )*};
+}
+pub(crate) use enum_slots;
+
 impl SlotType for u32 {
     #[inline(always)]
     fn from_slot(value: Value) -> u32 {

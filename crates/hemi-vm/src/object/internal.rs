@@ -3,7 +3,7 @@
 //! Each is the ordinary algorithm, with a turn to the exotic objects that differ in it. Private names are ordinary
 //! own properties even on a proxy, so their operations (in `ic`) do not come through here.
 
-use super::{Growth, MappedArguments, wrapper};
+use super::{Growth, MappedArguments, Namespace, wrapper};
 use crate::shape::Edge;
 use crate::{
     Array, Attributes, Descriptor, JsResult, Kind, Object, OwnProperty, PropertyKey, Proxy, ShapeFlags, TypedArray,
@@ -72,6 +72,7 @@ impl Object {
             kind if !kind.is_exotic() => {}
             Kind::Proxy | Kind::CallableProxy => return Proxy::assume(self).get_own_property(vm, key),
             Kind::MappedArguments => return Ok(MappedArguments::assume(self).get_own_property(vm, key)),
+            Kind::Namespace => return Namespace::assume(self).get_own_property(vm, key),
             Kind::StringObject => {
                 if let Some(property) = wrapper::string_property(vm, self, key) {
                     return Ok(Some(property));
@@ -114,6 +115,7 @@ impl Object {
             kind if !kind.is_exotic() => {}
             Kind::Proxy | Kind::CallableProxy => return Proxy::assume(self).define_own_property(vm, key, new),
             Kind::MappedArguments => return MappedArguments::assume(self).define_own_property(vm, key, new),
+            Kind::Namespace => return Namespace::assume(self).define_own_property(vm, key, new),
             Kind::StringObject => {
                 if let Some(current) = wrapper::string_property(vm, self, key) {
                     return Ok(new.is_compatible(vm, false, Some(current)));
@@ -161,6 +163,9 @@ impl Object {
             if let Some((array, index)) = object.typed_array_index(vm, key) {
                 return Ok(Found::TypedElement(array, index));
             }
+            if object.kind(vm) == Kind::Namespace {
+                return Ok(Found::Export(object.get_stored_property(vm, key)));
+            }
             if let Some(property) = object.get_own_property(vm, key)? {
                 return Ok(Found::Property(object, property));
             }
@@ -172,8 +177,8 @@ impl Object {
     /// `[[HasProperty]]` with no cache.
     pub(crate) fn has_uncached(self, vm: &mut Vm, key: PropertyKey) -> JsResult<bool> {
         match self.search(vm, key)? {
-            Found::Nothing => Ok(false),
-            Found::Property(..) => Ok(true),
+            Found::Nothing | Found::Export(None) => Ok(false),
+            Found::Property(..) | Found::Export(Some(_)) => Ok(true),
             Found::Proxy(proxy) => proxy.has(vm, key),
             Found::TypedElement(array, index) => Ok(index < array.length(vm)),
         }
@@ -182,8 +187,8 @@ impl Object {
     /// `[[Get]]` with no cache.
     pub(crate) fn get_uncached(self, vm: &mut Vm, key: PropertyKey, receiver: Value) -> JsResult<Value> {
         match self.search(vm, key)? {
-            Found::Nothing => Ok(Value::UNDEFINED),
-            Found::Property(_, property) => property.read(vm, receiver),
+            Found::Nothing | Found::Export(None) => Ok(Value::UNDEFINED),
+            Found::Property(_, property) | Found::Export(Some(property)) => property.read(vm, receiver),
             Found::Proxy(proxy) => proxy.get(vm, key, receiver),
             Found::TypedElement(array, index) => Ok(array.get_element(vm, index).unwrap_or(Value::UNDEFINED)),
         }
@@ -213,6 +218,7 @@ impl Object {
                 None if property.is_writable() => Some(holder),
                 None => return Ok(false),
             },
+            Found::Export(_) => return Ok(false),
             Found::TypedElement(..) | Found::Nothing => None,
         };
         let Some(receiver) = receiver.as_object() else { return Ok(false) };
@@ -236,6 +242,9 @@ impl Object {
         if let Some((array, index)) = self.typed_array_index(vm, key) {
             return Ok(index >= array.length(vm));
         }
+        if self.kind(vm) == Kind::Namespace {
+            return Ok(self.get_stored_property(vm, key).is_none());
+        }
         match self.get_own_property(vm, key)? {
             None => return Ok(true),
             Some(property) if !property.is_configurable() => return Ok(false),
@@ -256,5 +265,7 @@ enum Found {
     Nothing,
     Property(Object, OwnProperty),
     Proxy(Proxy),
+    /// What a module namespace has for the key.
+    Export(Option<OwnProperty>),
     TypedElement(TypedArray, u32),
 }

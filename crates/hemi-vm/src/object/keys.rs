@@ -1,6 +1,6 @@
 //! Lists an object's properties.
 
-use super::MappedArguments;
+use super::{MappedArguments, Namespace};
 use crate::{
     Attributes, JsResult, KeyVec, Kind, Name, Object, PropertyKey, Proxy, Shape, ShapeFlags, TypedArray, Value,
     ValueArray, ValueVec, Vm, Wrapper, atom,
@@ -11,6 +11,9 @@ impl Object {
     pub fn own_keys(self, vm: &mut Vm) -> JsResult<KeyVec> {
         if let Some(proxy) = self.downcast::<Proxy>(vm) {
             return proxy.own_keys(vm);
+        }
+        if let Some(namespace) = self.downcast::<Namespace>(vm) {
+            return namespace.own_keys(vm);
         }
         self.materialize(vm);
         let mut keys = KeyVec::default();

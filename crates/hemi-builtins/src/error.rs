@@ -1,5 +1,9 @@
 //! <https://tc39.es/ecma262/#sec-error-objects>, with V8's `captureStackTrace` and `stackTraceLimit`.
 
+mod stack;
+
+pub use stack::{CALL_SITE, CALL_SITE_PROTOTYPE, STACK_GETTER, STACK_SETTER};
+
 use hemi_vm::spec::{ObjectSpec, constant, known, method, text};
 use hemi_vm::{
     Args, Array, Attributes, Builtin, ErrorType, IteratorRecord, JsResult, JsString, Kind, Known, Name, Object, Value,
@@ -109,11 +113,15 @@ fn capture_stack_trace(vm: &mut Vm, args: Args) -> JsResult<Value> {
 fn to_string(vm: &mut Vm, args: Args) -> JsResult<Value> {
     let error = args.this().as_object();
     let error = error.ok_or_else(|| vm.incompatible_receiver("Error.prototype.toString", args.this()))?;
+    describe(vm, error).map(Value::from)
+}
+
+fn describe(vm: &mut Vm, error: Object) -> JsResult<JsString> {
     let mut part = |name: Name, default: &str| -> JsResult<JsString> {
         let value = error.get(vm, name)?;
         if value.is_undefined() { Ok(vm.string(default)) } else { value.to_string(vm) }
     };
     let (name, message) = (part(atom::NAME, "Error")?, part(atom::MESSAGE, "")?);
     let separator = vm.string(if name.is_empty(vm) || message.is_empty(vm) { "" } else { ": " });
-    name.concat(vm, separator)?.concat(vm, message).map(Value::from)
+    name.concat(vm, separator)?.concat(vm, message)
 }

@@ -87,7 +87,11 @@ fn to_string(vm: &mut Vm, args: Args) -> JsResult<Value> {
     let Some(function) = args.this().downcast::<Function>(vm) else {
         return Err(vm.type_error("Function.prototype.toString requires that 'this' be a Function"));
     };
-    let native = |name: String| TextBuf::from(format!("function {name}() {{ [native code] }}").as_str());
+    let native = |name: String| {
+        // The text must parse, which it would not with a name like that of RegExp's `$&`.
+        let is_spellable = name.chars().all(|c| c.is_alphanumeric() || " $_[].".contains(c));
+        TextBuf::from(format!("function {}() {{ [native code] }}", if is_spellable { &name } else { "" }).as_str())
+    };
     let text = match function.script(vm) {
         Some(script) if script.is_builtin => native(script.name.as_text().to_string()),
         Some(script) => script.source.text(script.span),

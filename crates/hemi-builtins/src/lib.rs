@@ -41,6 +41,7 @@ pub static LIBRARY: Library = Library {
     globals: global::GLOBALS,
     create_regexp: regexp::create_literal,
     copy_regexp: regexp::copy_literal,
+    combinator_element: promise::combinator_element,
     create_array_iterator: array::values_from,
 };
 
@@ -86,6 +87,10 @@ fn spec_of(id: Known) -> &'static ObjectSpec {
         Known::AggregateErrorPrototype => &error::AGGREGATE_ERROR_PROTOTYPE,
         Known::SuppressedError => &error::SUPPRESSED_ERROR,
         Known::SuppressedErrorPrototype => &error::SUPPRESSED_ERROR_PROTOTYPE,
+        Known::StackGetter => &error::STACK_GETTER,
+        Known::StackSetter => &error::STACK_SETTER,
+        Known::CallSite => &error::CALL_SITE,
+        Known::CallSitePrototype => &error::CALL_SITE_PROTOTYPE,
         Known::DisposableStack => &disposable_stack::DISPOSABLE_STACK,
         Known::DisposableStackPrototype => &disposable_stack::DISPOSABLE_STACK_PROTOTYPE,
         Known::AsyncDisposableStack => &disposable_stack::ASYNC_DISPOSABLE_STACK,

@@ -2,6 +2,8 @@
 
 mod combinators;
 
+pub(crate) use combinators::combinator_element;
+
 use crate::iterator::return_this;
 use combinators::{Combinator, combine};
 use hemi_vm::spec::{ObjectSpec, getter, known, method, to_string_tag};

@@ -72,6 +72,8 @@ pub enum Runtime {
     ThrowTypeError,
     /// `(message)`
     ThrowReferenceError,
+    /// `(value)`: a derived constructor ends with a primitive, or with the hole as `this`. The error is the caller's.
+    ThrowConstructorResult,
     /// `(value)`: throws unless it is an object. → value
     CheckIteratorResult,
     /// `(iterator, its second register)`: calls `return` after a throw, and ignores the outcome.

@@ -35,8 +35,12 @@ pub struct Source {
     name: String,
     text: Vec<u8>,
     line_starts: OnceLock<Vec<u32>>,
+    /// The code units before each block, so that a column in minified code is quick to find.
+    block_units: OnceLock<Vec<u32>>,
     eval_origin: OnceLock<EvalOrigin>,
 }
+
+const BLOCK_LEN: usize = 256;
 
 impl Source {
     /// The longest source in bytes. The parser refuses longer ones.
@@ -51,7 +55,7 @@ impl Source {
     }
 
     fn from_wtf8(name: String, text: Vec<u8>) -> Source {
-        Source { name, text, line_starts: OnceLock::new(), eval_origin: OnceLock::new() }
+        Source { name, text, line_starts: OnceLock::new(), block_units: OnceLock::new(), eval_origin: OnceLock::new() }
     }
 
     pub fn name(&self) -> &str {
@@ -83,10 +87,21 @@ impl Source {
         for terminator in ["\n", "\r", "\u{2028}", "\u{2029}"] {
             text = text.strip_suffix(terminator.as_bytes()).unwrap_or(text);
         }
-        let before = &self.text[start as usize..offset as usize];
-        // Each byte that starts a character is one code unit, and a four-byte character has a second.
-        let units: u32 = before.iter().map(|&byte| u32::from(byte & 0xC0 != 0x80) + u32::from(byte >= 0xF0)).sum();
+        let units = self.units_before(offset) - self.units_before(start);
         Location { line: line as u32, column: units + 1, line_span: Span { start, end: start + text.len() as u32 } }
+    }
+
+    /// A byte offset as an offset in UTF-16 code units.
+    pub fn units_before(&self, offset: u32) -> u32 {
+        // Each byte that starts a character is one code unit, and a four-byte character has a second.
+        let count =
+            |bytes: &[u8]| bytes.iter().map(|&it| u32::from(it & 0xC0 != 0x80) + u32::from(it >= 0xF0)).sum::<u32>();
+        let totals = self.block_units.get_or_init(|| {
+            let add = |total: &mut u32, block| Some(std::mem::replace(total, *total + count(block)));
+            self.text.chunks(BLOCK_LEN).chain([&[][..]]).scan(0, add).collect()
+        });
+        let block = offset as usize / BLOCK_LEN;
+        totals[block] + count(&self.text[block * BLOCK_LEN..offset as usize])
     }
 
     fn find_line_starts(&self) -> Vec<u32> {

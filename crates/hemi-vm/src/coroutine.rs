@@ -101,6 +101,20 @@ impl Coroutine {
         self.resume_index(vm)
     }
 
+    /// The function, its `this`, and the bytecode offset where it will go on.
+    pub(crate) fn suspension(self, vm: &Vm) -> Option<(Function, Value, u32)> {
+        let (function, registers) = (self.function(vm), self.registers(vm)?);
+        let table = function.script(vm)?.code()?.jump_tables.first()?;
+        let this = registers.get(vm, (Reg::THIS.0 - Reg::SCOPE.0).into()).or_undefined();
+        Some((function, this, *table.targets.get(self.resume_index(vm) as usize)?))
+    }
+
+    /// The promise that an async function or generator will settle next.
+    pub(crate) fn pending_promise(self, vm: &Vm) -> Option<Promise> {
+        let outlet = self.outlet(vm).unless_hole()?;
+        outlet.downcast(vm).or_else(|| outlet.assume::<ValueArray>().get(vm, REQUEST_PROMISE).downcast(vm))
+    }
+
     pub(crate) fn yield_result(self, vm: &Vm) {
         self.set_state(vm, State::YieldedResult);
     }

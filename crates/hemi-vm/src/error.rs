@@ -131,10 +131,8 @@ impl Vm {
     /// An error object with a `stack` and perhaps a `message`. The stack leaves out the frames down to `skip`'s.
     pub fn new_error_with_shape(&mut self, shape: Shape, message: Option<Value>, skip: Option<Value>) -> Object {
         let error = Object::with_shape(self, shape);
-        error.init_property(self, atom::STACK, Value::UNDEFINED, Attributes::HIDDEN | Attributes::DEFERRED);
+        self.init_stack(error, skip);
         message.inspect(|&message| error.init_property(self, atom::MESSAGE, message, Attributes::HIDDEN));
-        let stack = self.capture_stack(error, skip);
-        error.set_property_at(self, 0, stack);
         error
     }
 

@@ -46,11 +46,14 @@ impl Vm {
     pub fn run_microtasks(&mut self) -> JsResult<()> {
         while let Some((job, values)) = self.jobs.queue.pop_front() {
             self.poll()?;
-            match job {
-                Job::Fulfilled => promise::run_reaction(self, true, values)?,
-                Job::Rejected => promise::run_reaction(self, false, values)?,
-                Job::Thenable => promise::run_thenable(self, values)?,
-            }
+            self.set_root(Root::RunningJob, values[2]);
+            let result = match job {
+                Job::Fulfilled => promise::run_reaction(self, true, values),
+                Job::Rejected => promise::run_reaction(self, false, values),
+                Job::Thenable => promise::run_thenable(self, values),
+            };
+            self.set_root(Root::RunningJob, Value::UNDEFINED);
+            result?;
         }
         self.set_root(Root::KeptDuringJob, Value::HOLE);
         Ok(())

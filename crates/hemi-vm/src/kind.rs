@@ -83,6 +83,7 @@ kinds! {
     RegExpStringIterator,
     AsyncFromSyncIterator,
     RawJson,
+    CallSite,
     DisposableStack,
     AsyncDisposableStack,
     /// The record of a module, which scripts never see.

@@ -81,7 +81,7 @@ pub use promise::{Capability, Promise, PromiseState};
 pub use realm::Realm;
 pub use shape::{Attributes, Shape, ShapeFlags};
 pub use shared_memory::SharedMemory;
-pub use stack_trace::StackFrame;
+pub use stack_trace::{CallSite, CombinatorElement, Stack, Trace};
 pub use string::{FlatString, JsString};
 pub use table::{Entry, HashedKey, Table, TableCursor};
 pub use tasks::{Mailbox, WaitCondition, WaitResult};

@@ -51,6 +51,13 @@ fn settle_once(vm: &mut Vm, args: Args, is_resolve: bool) -> JsResult<Value> {
     Ok(Value::UNDEFINED)
 }
 
+/// The promise that `function` resolves or rejects, if it is such a function and has not been used.
+pub(crate) fn settled_by(vm: &Vm, function: Value) -> Option<Promise> {
+    let function = function.downcast::<Function>(vm)?;
+    function.builtin(vm).filter(|&it| std::ptr::eq(it, &RESOLVE) || std::ptr::eq(it, &REJECT))?;
+    function.captured(vm, 0).assume::<ValueArray>().get(vm, 0).downcast(vm)
+}
+
 impl Capability {
     pub fn promise(self) -> Object {
         match self {
@@ -87,6 +94,13 @@ impl Promise {
         }
     }
 
+    /// The two handlers and the target of a pending promise's reaction, if it has just one.
+    pub(crate) fn only_reaction(self, vm: &Vm) -> Option<([Value; 2], Value)> {
+        let reaction: ValueArray = self.result(vm).unless_hole().filter(|_| self.outcome(vm).is_hole())?.assume();
+        let field = |index| reaction.get(vm, index);
+        field(EARLIER).is_hole().then(|| ([field(ON_FULFILLED), field(ON_REJECTED)], field(TARGET)))
+    }
+
     /// <https://tc39.es/ecma262/#sec-promise-resolve> for this realm's `Promise`.
     pub fn from_value(vm: &mut Vm, value: Value) -> JsResult<Promise> {
         if let Some(promise) = value.downcast::<Promise>(vm)
@@ -113,7 +127,7 @@ impl Promise {
             None => Ok(Value::UNDEFINED),
         };
         match vm.catch(then)? {
-            Ok(then) if then.is_callable(vm) => vm.enqueue(Job::Thenable, [self.into(), resolution, then]),
+            Ok(then) if then.is_callable(vm) => vm.enqueue(Job::Thenable, [then, resolution, self.into()]),
             Ok(_) => self.settle(vm, true, resolution),
             Err(reason) => self.reject(vm, reason),
         }
@@ -208,7 +222,7 @@ pub(crate) fn run_reaction(vm: &mut Vm, is_fulfilled: bool, [handler, argument, 
 }
 
 /// <https://tc39.es/ecma262/#sec-newpromiseresolvethenablejob>
-pub(crate) fn run_thenable(vm: &mut Vm, [promise, thenable, then]: [Value; 3]) -> JsResult<()> {
+pub(crate) fn run_thenable(vm: &mut Vm, [then, thenable, promise]: [Value; 3]) -> JsResult<()> {
     let functions = promise.assume::<Promise>().resolving_functions(vm);
     let result = vm.call(then, thenable, &functions);
     match vm.catch(result)? {

@@ -14,7 +14,7 @@ cell! {
         LEXICALS = 20 => pub(crate) lexicals, pub(crate) set_lexicals: Table;
         /// What the library keeps per realm, such as the last regular expression match.
         LIBRARY_DATA = 24 => pub library_data, pub set_library_data: Option<crate::ValueArray>;
-        /// The builtin methods made so far, by their dispatch entry.
+        /// The builtin methods made so far, by their dispatch entry, or if written in JavaScript by file and name.
         BUILTINS = 28 => pub(crate) builtins, pub(crate) set_builtins: Table;
     }
 }
@@ -76,6 +76,15 @@ impl Vm {
     #[inline(always)]
     pub fn known(&mut self, id: Known) -> Object {
         self.realm().known(self, id)
+    }
+
+    /// Runs `body` in the realm of the function that called the running one.
+    pub(crate) fn in_caller_realm<R>(&mut self, body: impl FnOnce(&mut Vm) -> R) -> R {
+        let caller = (self.realm_count > 1).then(|| self.frames().nth(1)).flatten();
+        match caller.map(|(frame, _)| frame.callee().realm(self)) {
+            Some(realm) => self.in_realm(realm, body),
+            None => body(self),
+        }
     }
 
     /// A shape of the current realm, which `make` builds the first time.

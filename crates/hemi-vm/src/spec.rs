@@ -24,6 +24,8 @@ pub struct Library {
     pub copy_regexp: fn(&mut Vm, Object) -> Object,
     /// An iterator over the values of an array, from an index.
     pub create_array_iterator: fn(&mut Vm, Object, u32) -> Object,
+    /// Recognizes the handlers that `Promise.all` and its kind make, for async stack traces.
+    pub combinator_element: fn(&Vm, Value) -> Option<crate::CombinatorElement>,
 }
 
 /// Builtins that an embedder may leave out: Intl and Temporal.
@@ -367,7 +369,7 @@ impl Vm {
                 let set = set.as_ref().map_or(Value::UNDEFINED, |set| Function::native(self, set, &[]).into());
                 Accessor::new(self, get, set).into()
             }
-            Init::Script(library, name) => self.script_builtin(library, name).expect("the library has the function"),
+            Init::Script(library, name) => self.shared_script_builtin(library, name),
             Init::Known(id) => self.known(*id).into(),
             Init::Alias(owner, key) => self.original(*owner, key),
             Init::Computed(make) => make(self),
@@ -379,12 +381,21 @@ impl Vm {
 
     /// The current realm's one function for `builtin`, so that an alias is the same object as its original.
     fn shared_builtin(&mut self, builtin: &'static Builtin) -> Value {
-        let (realm, key) = (self.realm(), self.native_entry(builtin));
-        let key = crate::HashedKey::of_index(self, key);
+        let key = self.native_entry(builtin).into();
+        self.shared(key, |vm| Function::native(vm, builtin, &[]).into())
+    }
+
+    fn shared_script_builtin(&mut self, library: &'static ScriptLibrary, name: &str) -> Value {
+        let key = self.string(&format!("{} {name}", library.name)).into();
+        self.shared(key, |vm| vm.script_builtin(library, name).expect("the library has the function"))
+    }
+
+    fn shared(&mut self, key: Value, make: impl FnOnce(&mut Vm) -> Value) -> Value {
+        let (realm, key) = (self.realm(), crate::HashedKey::new(self, key));
         if let Some(entry) = realm.builtins(self).find(self, key) {
             return realm.builtins(self).value(self, entry);
         }
-        let function = Function::native(self, builtin, &[]).into();
+        let function = make(self);
         let table = realm.builtins(self).insert_new(self, key, function);
         realm.set_builtins(self, table);
         function

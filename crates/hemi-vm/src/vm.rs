@@ -49,6 +49,10 @@ pub(crate) enum Root {
     /// A weak table of every FinalizationRegistry.
     Registries,
     KeptDuringJob,
+    /// The private name of an error's stack.
+    StackKey,
+    /// The promise that the running job will settle, or the coroutine that it resumes.
+    RunningJob,
     Count,
 }
 

@@ -26,9 +26,9 @@ pub struct Exception {
     pub value: Global,
     /// An error's name and message, or another value's description. Finding it runs no JavaScript.
     pub summary: String,
-    /// The `stack` property, if it is a string.
+    /// The `stack` property, if it is a string. `Error.prepareStackTrace` is not called for it.
     pub stack: Option<String>,
-    /// Where it was thrown.
+    /// Where it was thrown, or for a rejection, where the error was made.
     pub location: Option<SourceLocation>,
 }
 
@@ -78,7 +78,7 @@ impl Error {
     /// Takes what is pending out of the VM.
     pub(crate) fn take(scope: &mut HandleScope<'_>, thrown: Throw) -> Error {
         let vm = &mut *scope.vm;
-        let location = vm.throw_site().map(SourceLocation::new);
+        let location = vm.throw_site();
         let Ok(Err(value)) = vm.catch::<()>(Err(thrown)) else {
             return match vm.take_termination() {
                 Some(Termination::HeapLimit) => Error::HeapLimit,
@@ -86,7 +86,9 @@ impl Error {
                 Some(Termination::Requested) | None => Error::Terminated,
             };
         };
-        let (summary, stack) = (summarize(vm, value), value.as_object().and_then(|it| it.peek_text(vm, atom::STACK)));
+        let location = location.or_else(|| value.as_object()?.creation_site(vm)).map(SourceLocation::new);
+        let summary = summarize(vm, value);
+        let stack = value.as_object().and_then(|error| error.peek_stack(vm, &summary));
         Error::Exception(Box::new(Exception {
             value: Global::from_value(vm, scope.owner, value),
             summary,

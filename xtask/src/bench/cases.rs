@@ -51,9 +51,7 @@ impl Case {
         let ends_with = |line: &str| finished.stdout.lines().last() == Some(line);
         let printed = || finished.stdout.lines().next()?.split_once(": ")?.1.parse().ok();
         let figure = match &self.goal {
-            Goal::LastLine(line) => {
-                ends_with(line).then_some(finished.elapsed.as_secs_f64() * 1000.0)
-            }
+            Goal::LastLine(line) => ends_with(line).then_some(finished.elapsed.as_secs_f64() * 1000.0),
             Goal::Score => printed(),
             Goal::Timed(line) => printed().filter(|_| ends_with(line)),
             Goal::Ratio(limit) => printed().filter(|ratio| ratio <= limit),

@@ -4,7 +4,7 @@
 use super::new_promise_with_resolvers;
 use crate::error::new_aggregate_error;
 use hemi_vm::{Args, Array, Attributes, Builtin, Function, IteratorRecord, JsResult, Name, Object, Value, ValueArray};
-use hemi_vm::{Vm, atom};
+use hemi_vm::{CombinatorElement, Vm, atom};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Combinator {
@@ -72,6 +72,15 @@ impl Tally {
         };
         vm.call(self.0.get(vm, FINISH), Value::UNDEFINED, &[result.into()])
     }
+}
+
+pub(crate) fn combinator_element(vm: &Vm, handler: Value) -> Option<CombinatorElement> {
+    let function = handler.downcast::<Function>(vm)?;
+    let kinds = [(&ALL_ELEMENT, "all"), (&ANY_ELEMENT, "any"), (&FULFILLED_ELEMENT, "allSettled")];
+    let builtin = function.builtin(vm)?;
+    let (_, method) = kinds.into_iter().find(|&(kind, _)| std::ptr::eq(kind, builtin))?;
+    let (tally, index) = (Tally(function.captured(vm, 0).assume()), function.captured(vm, 1).payload());
+    Some(CombinatorElement { method, index, settle: tally.0.get(vm, FINISH) })
 }
 
 fn report(vm: &mut Vm, args: Args, combinator: Combinator, outcome: Value) -> JsResult<Value> {

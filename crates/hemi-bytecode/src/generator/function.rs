@@ -6,7 +6,7 @@ use super::control::{Exit, Protected};
 use super::pattern::as_identifier;
 use crate::{Collect, Constant, FunctionKind, Reg, Runtime, op};
 use hashbrown::HashSet;
-use hemi_syntax::ast::{self, Body, Element, Function, Pattern, Str};
+use hemi_syntax::ast::{self, Body, Element, Function, Pattern};
 use hemi_syntax::{BindingId, BindingKind, Place};
 
 impl<'a> Generator<'a> {
@@ -260,16 +260,12 @@ impl<'a> Generator<'a> {
     /// `acc` = what a derived constructor gives when its code returns the accumulator.
     fn check_derived_result(&mut self, body: &'a Body<'a>) {
         self.unless(
+            |target| op::JumpIfUndefined { when: false, target },
+            |this| this.load_binding(body.this.expect("a constructor has `this`")),
+        );
+        self.unless(
             |target| op::JumpIfObject { when: true, target },
-            |this| {
-                let message = "Derived constructors may only return object or undefined";
-                this.unless(
-                    |target| op::JumpIfUndefined { when: true, target },
-                    |this| this.throw_error(Runtime::ThrowTypeError, message),
-                );
-                this.load_binding(body.this.expect("a constructor has `this`"));
-                this.throw_if_hole(Str(b"this"));
-            },
+            |this| this.runtime_on_acc(Runtime::ThrowConstructorResult),
         );
     }
 }

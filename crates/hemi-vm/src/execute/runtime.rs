@@ -4,7 +4,7 @@ use super::{Activation, classes};
 use crate::object::MappedArguments;
 use crate::{
     Array, Coroutine, Descriptor, IteratorRecord, JsResult, Known, Module, Name, Object, PropertyKey, Symbol, Value,
-    ValueArray, Vm, symbol,
+    ValueArray, Vm, atom, symbol,
 };
 use hemi_bytecode::{ConstIdx, Constant, Reg, Runtime};
 
@@ -98,6 +98,10 @@ pub(super) fn call(vm: &mut Vm, at: Activation, function: Runtime, first: Reg) -
             let message = arg(0).describe(vm);
             Err(vm.reference_error(message))
         }
+        Runtime::ThrowConstructorResult => Err(vm.in_caller_realm(|vm| match arg(0).is_hole() {
+            true => vm.uninitialized(atom::THIS),
+            false => vm.type_error("Derived constructors may only return object or undefined"),
+        })),
         Runtime::CheckIteratorResult => vm.check_iterator_result(arg(0)).map(Value::from),
         Runtime::IteratorCloseQuietly => {
             let closed = at.with_iterator(first, |iterator| iterator.close(vm));

@@ -186,7 +186,6 @@ fn make_handler(vm: &mut Vm, base: Value, name: Name, has_site: bool) -> Option<
         Some(object) if is_special(vm, object, name) => return None,
         Some(object) if object.shape(vm).has(vm, ShapeFlags::DICTIONARY) => (GetKind::Dictionary, name.0),
         Some(object) => match object.find_named(vm, name) {
-            Some(slot) if slot.attributes.contains(Attributes::DEFERRED) => return None,
             Some(slot) => {
                 // Reading fills an unfilled builtin, whose object is the only one with its shape.
                 let (is_accessor, shape) = (slot.read(vm).accessor().is_some(), object.shape(vm));
@@ -273,7 +272,9 @@ pub(crate) fn has(vm: &mut Vm, object: Object, key: PropertyKey) -> JsResult<boo
 
 pub(crate) fn has_own(vm: &mut Vm, object: Object, key: PropertyKey) -> JsResult<bool> {
     match key {
-        PropertyKey::Name(name) if !is_special(vm, object, name) => Ok(object.find_named(vm, name).is_some()),
+        PropertyKey::Name(name) if !is_special(vm, object, name) && object.kind(vm) != Kind::Namespace => {
+            Ok(object.find_named(vm, name).is_some())
+        }
         _ => Ok(object.get_own_property(vm, key)?.is_some()),
     }
 }

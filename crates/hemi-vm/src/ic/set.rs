@@ -88,7 +88,6 @@ fn make_handler(vm: &mut Vm, object: Object, name: Name, growth: Growth) -> Opti
         return None;
     }
     let (kind, data) = if let Some(index) = shape.find(vm, name) {
-        // A deferred stack needs no care here: it is being overwritten.
         if !shape.property(vm, index).1.contains(Attributes::WRITABLE) {
             return None;
         }

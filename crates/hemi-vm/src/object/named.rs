@@ -53,9 +53,8 @@ impl Slot {
     #[inline(never)]
     fn resolve(self, vm: &mut Vm, raw: Value) -> Value {
         let value = match raw.internal_kind(vm) {
-            Some(Kind::Accessor) => return raw,
             Some(Kind::ValueCell) => return raw.assume::<ValueCell>().value(vm),
-            Some(_) => vm.format_captured_stack(raw.assume()).into(),
+            Some(_) => return raw,
             None => vm.fill_builtin(raw),
         };
         self.set_raw(vm, value);
@@ -160,7 +159,7 @@ impl Object {
 
     /// Gives an existing property a new value and attributes.
     pub(crate) fn redefine_named(self, vm: &mut Vm, name: Name, slot: Slot, new: OwnProperty) {
-        if slot.attributes == new.attributes || slot.attributes - Attributes::DEFERRED == new.attributes {
+        if slot.attributes == new.attributes {
             return self.write_named(vm, name, slot, new.value);
         }
         self.before_change(vm, name);

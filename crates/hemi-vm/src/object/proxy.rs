@@ -255,8 +255,12 @@ fn fixed_property(vm: &mut Vm, target: Object, key: PropertyKey) -> JsResult<Opt
     Ok(target.get_own_property(vm, key)?.filter(|property| !property.is_configurable() && !property.is_writable()))
 }
 
-/// `[[Call]]` and `[[Construct]]`.
+/// `[[Call]]` and `[[Construct]]`. Unlike a function, a proxy has no realm of its own.
 fn call(vm: &mut Vm, args: Args) -> JsResult<Value> {
+    vm.in_caller_realm(|vm| call_trap_or_target(vm, args))
+}
+
+fn call_trap_or_target(vm: &mut Vm, args: Args) -> JsResult<Value> {
     let proxy = Proxy(*args.callee());
     let (target, trap) = proxy.trap(vm, if args.new_target().is_some() { atom::CONSTRUCT } else { atom::APPLY })?;
     let Some(trap) = trap else {

@@ -21,8 +21,6 @@ bitflags::bitflags! {
         const CONFIGURABLE = 4;
         /// The value is an [`Accessor`](crate::Accessor).
         const ACCESSOR = 8;
-        /// The value may be a captured stack that is formatted on first use, so caches leave the property alone.
-        const DEFERRED = 16;
     }
 }
 

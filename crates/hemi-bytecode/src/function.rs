@@ -32,6 +32,8 @@ pub struct Function {
     pub span: Span,
     /// The `name` property.
     pub name: TextBuf,
+    /// For an anonymous function that is assigned to a property: that target, which stack traces name it by.
+    pub assigned_to: Option<Span>,
     /// The `length` property.
     pub length: u16,
     pub kind: FunctionKind,
@@ -120,7 +122,7 @@ impl Code {
         self.positions.find(offset).0
     }
 
-    /// The expression that an error names: the callee of a call, or the operand of `GetIterator`.
+    /// The expression that an error names: the callee of a call, or what is iterated or destructured.
     pub fn culprit(&self, offset: u32) -> Option<Span> {
         self.positions.find(offset).1
     }

@@ -17,7 +17,7 @@ mod runtime;
 
 pub use compile::{EvalScope, compile_dynamic_function, compile_eval, compile_library, compile_script};
 pub use function::{Code, Collect, Constant, Function, FunctionKind, GlobalDeclarations, Handler, JumpTable};
-pub use hemi_syntax::{EvalOrigin, Location, ParseError, Source, Span};
+pub use hemi_syntax::{EvalOrigin, Location, ParseError, Source, Span, spell};
 pub use module::{Export, Import, ModuleCode, ModuleRequest, compile_module};
 pub use opcodes::{Insn, Op, Opcode, op};
 pub use operands::{ConstIdx, Label, Operand, Reg, SiteIdx, TypeName};

@@ -13,6 +13,7 @@ mod parser;
 mod saved;
 mod scope;
 mod source;
+mod spell;
 
 pub use bumpalo::Bump as Arena;
 pub use entry::{Goal, LazyFunction, Parsed, dynamic_function_source, parse};
@@ -22,3 +23,4 @@ pub use scope::{
     Scopes, Slot, Variable,
 };
 pub use source::{EvalOrigin, Location, Source, Span};
+pub use spell::spell;

@@ -7,7 +7,7 @@ use crate::stack::Frame;
 use crate::vm::Root;
 use crate::{Attributes, Function, Kind, Known, Object, PropertyKey, Shape, Value, Vm, atom};
 use hemi_base::Halt;
-use hemi_bytecode::{Code, Opcode, ParseError, Source};
+use hemi_bytecode::{Code, ParseError, Source};
 use std::fmt::Display;
 use std::sync::Arc;
 
@@ -189,24 +189,6 @@ impl Vm {
     #[cold]
     pub fn incompatible_receiver(&mut self, method: &str, receiver: Value) -> Throw {
         self.type_error_about(&format!("Method {method} called on incompatible receiver {{}}"), receiver)
-    }
-
-    #[cold]
-    pub(crate) fn not_a_function(&mut self, value: Value) -> Throw {
-        self.type_error_about("{} is not a function", value)
-    }
-
-    /// A `TypeError` that names the running instruction's operand as the source spells it.
-    #[cold]
-    pub(crate) fn bad_operand(&mut self, value: Value, problem: &str) -> Throw {
-        let spelling = self.stack.position.offset().and_then(|offset| {
-            let script = self.stack.frame.callee().script(self).filter(|script| !script.is_builtin)?;
-            let code = script.code().filter(|code| code.bytes[offset as usize] != Opcode::CallRuntime as u8)?;
-            let text = script.source.text(code.culprit(offset)?).as_text().to_string();
-            (text.len() <= MAX_QUOTED && !text.contains('\n')).then_some(text)
-        });
-        let culprit = spelling.unwrap_or_else(|| value.describe(self));
-        self.type_error(format_args!("{culprit} {problem}"))
     }
 
     /// The `TypeError` for an assignment that `[[Set]]` refused.

@@ -14,6 +14,7 @@ mod cell;
 mod compare;
 mod convert;
 mod coroutine;
+mod culprit;
 mod dispatch;
 mod dispose;
 mod error;

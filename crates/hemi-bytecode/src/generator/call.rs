@@ -168,8 +168,17 @@ impl<'a> Generator<'a> {
         self.top = window;
     }
 
+    /// A call is at the name that it calls, or if there is none, at its arguments.
+    fn position_of_call(&self, callee: &Expr) -> u32 {
+        if let ExprKind::Identifier(_) | ExprKind::Member { .. } = callee.kind {
+            return position_of(callee);
+        }
+        let rest = &self.function.source.bytes()[callee.span.end as usize..];
+        callee.span.end + rest.iter().position(|byte| matches!(byte, b'(' | b'`')).unwrap_or(0) as u32
+    }
+
     fn call_as(&mut self, callee: &Expr, window: Window, argc: usize) {
-        self.emit_call(window, argc, Some((position_of(callee), callee.span)));
+        self.emit_call(window, argc, Some((self.position_of_call(callee), callee.span)));
     }
 
     /// Calls with the array in the accumulator as the arguments.
@@ -178,7 +187,7 @@ impl<'a> Generator<'a> {
         if !window.has_this {
             self.emit(op::MovUndefined { to: window.this() });
         }
-        self.code.blame(position_of(callee), Some(callee.span));
+        self.code.blame(self.position_of_call(callee), Some(callee.span));
         self.emit(op::CallSpread { window: window.first, argc: 1 });
     }
 

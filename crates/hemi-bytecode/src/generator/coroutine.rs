@@ -4,7 +4,7 @@ use super::Generator;
 use super::analysis::Literal;
 use super::control::Exit;
 use crate::builder::Target;
-use crate::{FunctionKind, Reg, ResumeMode, Runtime, op};
+use crate::{FunctionKind, Reg, ResumeMode, Runtime, Span, op};
 use hemi_syntax::ast::{Expr, Str};
 
 #[derive(Clone, Copy)]
@@ -86,9 +86,11 @@ impl<'a> Generator<'a> {
     }
 
     /// Gives two new registers: the iterator object that `getter` finds for the accumulator, and its `next`.
-    pub(super) fn start_iterating(&mut self, getter: Runtime) -> Reg {
-        self.runtime_on_acc(getter);
+    pub(super) fn start_iterating(&mut self, getter: Runtime, culprit: Span) -> Reg {
         let iterator = self.push_acc();
+        self.code.blame(culprit.start, Some(culprit));
+        self.runtime(getter, iterator);
+        self.star(iterator);
         self.get_named(iterator, Str(b"next"));
         self.push_acc();
         iterator
@@ -131,9 +133,8 @@ impl<'a> Generator<'a> {
     pub(super) fn yield_star(&mut self, operand: &'a Expr<'a>) {
         let is_async = self.function.kind == FunctionKind::AsyncGenerator;
         self.value(operand);
-        self.code.at(operand.span.start);
-        let iterator =
-            self.start_iterating(if is_async { Runtime::GetAsyncIterator } else { Runtime::GetSyncIterator });
+        let iterator = self
+            .start_iterating(if is_async { Runtime::GetAsyncIterator } else { Runtime::GetSyncIterator }, operand.span);
         let (mode, received) = (self.push_smi(ResumeMode::Next as i32), self.push_literal(Literal::Undefined));
 
         let (header, done) = (self.code.start_loop(), self.code.target());

@@ -4,10 +4,11 @@ use super::Generator;
 use super::analysis::Literal;
 use super::control::{Exit, Protected};
 use super::pattern::as_identifier;
-use crate::{Collect, Constant, FunctionKind, Reg, Runtime, op};
+use crate::{Collect, Constant, FunctionKind, Reg, Runtime, Span, op};
 use hashbrown::HashSet;
 use hemi_syntax::ast::{self, Body, Element, Function, Pattern};
 use hemi_syntax::{BindingId, BindingKind, Place};
+use std::sync::Arc;
 
 impl<'a> Generator<'a> {
     /// `acc` = a new closure. `home` is the object that it is a method of.
@@ -35,6 +36,15 @@ impl<'a> Generator<'a> {
                 self.emit(op::CreateClosure { function });
             }
             Err(error) => self.error = Some(error),
+        }
+    }
+
+    /// Gives the closure that was just created its [`assigned_to`](crate::Function::assigned_to).
+    pub(super) fn note_assigned(&mut self, node: &Function, target: Span) {
+        if let Some(Constant::Function(function)) = self.pool.constants.last_mut()
+            && let Some(function) = Arc::get_mut(function).filter(|it| it.span == node.span && node.name.is_none())
+        {
+            function.assigned_to = Some(target);
         }
     }
 

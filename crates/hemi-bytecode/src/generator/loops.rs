@@ -80,7 +80,7 @@ impl<'a> Generator<'a> {
                 this.close_on_exit(protected, iterator, false);
             }
             ForEachKind::AwaitOf => {
-                let iterator = this.start_iterating(Runtime::GetAsyncIterator);
+                let iterator = this.start_iterating(Runtime::GetAsyncIterator, head.subject.span);
                 let header = this.code.start_loop();
                 this.await_next(iterator, end);
                 let protected = this.protect(true, |this| this.iteration(head, is_init, header));

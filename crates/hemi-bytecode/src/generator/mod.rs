@@ -69,6 +69,7 @@ impl<'a> Unit<'a> {
             source: self.source.clone(),
             span: node.span,
             name: node.name.unwrap_or_default().to_text(),
+            assigned_to: None,
             length: node.length,
             kind,
             is_strict: node.is_strict,

@@ -136,6 +136,9 @@ impl<'a> Generator<'a> {
     pub(super) fn assign(&mut self, target: &'a Expr<'a>, value: &'a Expr<'a>) {
         let reference = self.reference(target, &[value]);
         self.value(value);
+        if let (ExprKind::Member { .. }, ExprKind::Function(function)) = (target.kind, value.kind) {
+            self.note_assigned(function, target.span);
+        }
         self.store(reference, self.operator_after(target));
     }
 

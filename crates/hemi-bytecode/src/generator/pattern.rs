@@ -92,7 +92,7 @@ impl<'a> Generator<'a> {
     /// `culprit` is the expression that gave `source`.
     pub(super) fn destructure(&mut self, pattern: Pattern<'a>, source: Reg, is_init: bool, culprit: Option<Span>) {
         self.descend(|this| match pattern {
-            Pattern::Object(pattern) => this.object_pattern(pattern, source, is_init),
+            Pattern::Object(pattern) => this.object_pattern(pattern, source, is_init, culprit),
             Pattern::Array(pattern) => {
                 this.ldar(source);
                 this.array_pattern(pattern, is_init, culprit);
@@ -103,12 +103,15 @@ impl<'a> Generator<'a> {
         });
     }
 
-    fn object_pattern(&mut self, pattern: &'a ObjectPattern<'a>, source: Reg, is_init: bool) {
-        self.code.at(pattern.span.start);
+    fn object_pattern(&mut self, pattern: &'a ObjectPattern<'a>, source: Reg, is_init: bool, culprit: Option<Span>) {
+        // An empty span says that the error is about destructuring, though there is no expression to name.
+        let at = pattern.span.start;
+        let mut culprit = culprit.or(Some(Span { start: at, end: at }));
         // If nothing runs before the first property is read, that throws the `TypeError` just as well.
-        let reads_first = matches!(pattern.properties.first(), Some((PropertyKey::Named(_), element))
-            if is_init || self.target_register(element.target, false).is_some());
+        let reads_first = matches!(pattern.properties.first(), Some(&(PropertyKey::Named(name), element))
+            if is_name(name) && (is_init || self.target_register(element.target, false).is_some()));
         if !reads_first {
+            self.code.blame(at, culprit.take());
             self.runtime(Runtime::RequireObjectCoercible, source);
         }
         // The operands of `RestProperties`.
@@ -123,7 +126,10 @@ impl<'a> Generator<'a> {
                         this.load_literal(Literal::String(name));
                         this.emit(op::ArrayPush { array });
                     }
-                    this.bind(element, is_init, |this| this.get_named(source, name));
+                    this.bind(element, is_init, |this| {
+                        this.code.blame(at, culprit.take());
+                        this.get_named(source, name);
+                    });
                 }
                 _ => {
                     let key = this.push_key(key);

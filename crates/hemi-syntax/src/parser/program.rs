@@ -1,7 +1,7 @@
 //! The outermost function of a parse.
 
 use super::{Failure, Parser, Result};
-use crate::ast::{Function, FunctionCode, FunctionKind, Module, Str};
+use crate::ast::{Expr, Function, FunctionCode, FunctionKind, Module, Str};
 use crate::context::Context;
 use crate::lexer::Kind;
 use crate::saved::Saved;
@@ -22,6 +22,13 @@ impl<'a> Parser<'a, '_> {
         };
         self.expect(Kind::End)?;
         self.check_no_pattern_error().map(|()| tree)
+    }
+
+    /// The whole source as one expression, with no scope analysis.
+    pub fn lone_expression(&mut self) -> Option<&'a Expr<'a>> {
+        self.lexer.seek(0);
+        self.scopes.open(ScopeKind::Function, 0);
+        self.expression(true).ok().filter(|_| self.at(Kind::End))
     }
 
     fn top_level(&mut self, goal: Goal) -> Result<Tree<'a>> {

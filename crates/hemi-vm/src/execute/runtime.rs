@@ -48,10 +48,7 @@ pub(super) fn call(vm: &mut Vm, at: Activation, function: Runtime, first: Reg) -
 
         Runtime::ToObject => arg(0).to_object(vm).map(Value::from),
         Runtime::ToPropertyKey => arg(0).to_property_key(vm).map(|key| key.to_compact_value(vm)),
-        Runtime::RequireObjectCoercible if arg(0).is_nullish() => {
-            let described = arg(0).describe(vm);
-            Err(vm.type_error(format_args!("Cannot destructure '{described}' as it is {described}.")))
-        }
+        Runtime::RequireObjectCoercible if arg(0).is_nullish() => Err(vm.cannot_destructure(arg(0), None)),
         Runtime::RequireObjectCoercible => Ok(Value::UNDEFINED),
         Runtime::Delete => {
             let (object, key) = (arg(0).to_object(vm)?, arg(1).to_property_key(vm)?);

@@ -4,7 +4,7 @@ use super::{Access, Handler, Site, ValueCell};
 use crate::immortal::{BIGINT_SHAPE, BOOLEAN_SHAPE, NUMBER_SHAPE};
 use crate::shape::Place;
 use crate::{
-    Accessor, Array, Attributes, JsResult, JsString, Kind, Name, Object, OwnProperty, PropertyKey, ShapeFlags, Throw,
+    Accessor, Array, Attributes, JsResult, JsString, Kind, Name, Object, OwnProperty, PropertyKey, ShapeFlags,
     TypedArray, Value, Vm, Wrapper, atom,
 };
 
@@ -232,15 +232,9 @@ fn get_generically(vm: &mut Vm, base: Value, key: PropertyKey, receiver: Value) 
     let holder = match (base.as_object(), Wrapper::prototype_for(base)) {
         (Some(object), _) => object,
         (_, Some(prototype)) => vm.known(prototype),
-        _ => return Err(nullish_access(vm, base, key.to_compact_value(vm), "read", "reading")),
+        _ => return Err(vm.nullish_access(base, key.to_compact_value(vm), "read", "reading")),
     };
     holder.get_uncached(vm, key, receiver)
-}
-
-#[cold]
-pub(super) fn nullish_access(vm: &mut Vm, base: Value, key: Value, verb: &str, participle: &str) -> Throw {
-    let (base, key) = (base.describe(vm), key.describe(vm));
-    vm.type_error(format_args!("Cannot {verb} properties of {base} ({participle} '{key}')"))
 }
 
 /// The value of a data property, or `undefined` if there is none, found without running JavaScript.
@@ -306,7 +300,7 @@ pub(crate) fn get_indexed(vm: &mut Vm, base: Value, index: u32) -> JsResult<Valu
 #[inline]
 pub(crate) fn get_keyed(vm: &mut Vm, base: Value, key: Value) -> JsResult<Value> {
     if base.is_nullish() {
-        return Err(nullish_access(vm, base, key, "read", "reading"));
+        return Err(vm.nullish_access(base, key, "read", "reading"));
     }
     match key.to_property_key(vm)? {
         PropertyKey::Index(index) => get_indexed(vm, base, index),
@@ -323,9 +317,6 @@ fn get_private(vm: &mut Vm, base: Value, name: Name) -> JsResult<Value> {
             look_up_out_of_line(vm, base, name);
             property.read(vm, base)
         }
-        None => {
-            let message = "Cannot read private member {} from an object whose class did not declare it";
-            Err(vm.type_error_about(message, name.to_value(vm)))
-        }
+        None => Err(vm.missing_private_member(name)),
     }
 }

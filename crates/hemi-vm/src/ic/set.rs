@@ -1,6 +1,6 @@
 //! Writing and defining properties.
 
-use super::get::{find_inherited, is_special, nullish_access};
+use super::get::{find_inherited, is_special};
 use super::{Access, Handler, Site, ValueCell};
 use crate::object::Growth;
 use crate::shape::Place;
@@ -200,7 +200,7 @@ fn finish_assignment(vm: &mut Vm, base: Value, key: PropertyKey, succeeded: bool
 #[cold]
 fn set_on_primitive(vm: &mut Vm, base: Value, key: PropertyKey, value: Value) -> JsResult<bool> {
     if base.is_nullish() {
-        return Err(nullish_access(vm, base, key.to_compact_value(vm), "set", "setting"));
+        return Err(vm.nullish_access(base, key.to_compact_value(vm), "set", "setting"));
     }
     base.to_object(vm)?.set_uncached(vm, key, value, base, Growth::Named)
 }
@@ -225,7 +225,7 @@ pub(crate) fn set_named(
 #[inline]
 pub(crate) fn set_keyed(vm: &mut Vm, base: Value, key: Value, value: Value, is_strict: bool) -> JsResult<()> {
     if base.is_nullish() {
-        return Err(nullish_access(vm, base, key, "set", "setting"));
+        return Err(vm.nullish_access(base, key, "set", "setting"));
     }
     let key = key.to_property_key(vm)?;
     let succeeded = match (base.as_object(), key) {

@@ -88,8 +88,16 @@ impl CallSite {
     }
 
     pub fn function_name(self, vm: &mut Vm) -> Option<String> {
-        let is_eval = self.definition(vm).is_some_and(|(source, _)| source.eval_origin().is_some());
-        self.function.peek_text(vm, atom::NAME).or_else(|| is_eval.then(|| "eval".to_owned()))
+        let name = self.function.peek_text(vm, atom::NAME);
+        let Some(script) = self.function.script(vm) else { return name };
+        let is_eval = script.source.eval_origin().is_some();
+        // `Function` gives all its functions one name.
+        let name = name.filter(|name| !(is_eval && script.span.start == 0 && name == "anonymous"));
+        let inferred = || {
+            let target = hemi_bytecode::spell(&script.source, script.assigned_to?, vm.guard())?;
+            Some(target.strip_prefix("this.").unwrap_or(&target).replace(".prototype.", "."))
+        };
+        name.or_else(inferred).or_else(|| is_eval.then(|| "eval".to_owned()))
     }
 
     /// What `this` is, in a call of a method.

@@ -1,4 +1,4 @@
-//! Runs every script in `tests/js`, in each tier and under GC stress.
+//! Runs every script and module in `tests/js`, in each tier and under GC stress.
 
 use std::path::{Path, PathBuf};
 use std::process::Command;
@@ -7,6 +7,7 @@ fn scripts_in(folder: &Path) -> Vec<PathBuf> {
     let paths = |folder: &Path| folder.read_dir().unwrap().map(|entry| entry.unwrap().path()).collect::<Vec<_>>();
     let mut scripts: Vec<_> =
         paths(folder).iter().filter(|path| path.is_dir()).flat_map(|topic| paths(topic)).collect();
+    scripts.retain(|path| path.is_file());
     scripts.sort();
     scripts
 }
@@ -19,6 +20,7 @@ fn run_all(flags: &[&str], include_limits: bool) {
     assert!(!scripts.is_empty());
     let failure = |script: &PathBuf| {
         let mut shell = Command::new(env!("CARGO_BIN_EXE_hemi-shell"));
+        shell.args(script.starts_with(root.join("realm")).then_some("--test262"));
         let output =
             shell.args(flags).arg(root.join("harness.js")).arg(script).args(["-e", "finish()"]).output().unwrap();
         let report =

@@ -62,6 +62,32 @@ fn other_failures_exit_with_one() {
 }
 
 #[test]
+fn timers_run_in_order_with_jobs_between_them() {
+    let code = "const id = setTimeout(print, 0, 'cleared'); setTimeout(print, 20, 'late', 1);
+        setTimeout(() => Promise.resolve('job').then(print)); setTimeout(print, NaN, 'next'); clearTimeout(id)";
+    let outcome = shell("timers", &[], &["-e", code]);
+    assert_eq!((outcome.status, outcome.stdout.as_str()), (Some(0), "job\nnext\nlate 1\n"));
+}
+
+#[test]
+fn modules_run_once_and_report_their_failures() {
+    let files: [(_, &[u8]); _] =
+        [("lib.mjs", b"print('lib'); export let n = 1"), ("main.js", b"import { n } from './lib.mjs'; print(n)")];
+    let outcome = shell("modules", &files, &["--module", "lib.mjs", "main.js"]);
+    assert_eq!((outcome.status, outcome.stdout.as_str()), (Some(0), "lib\n1\n"));
+    for (code, expected) in [
+        ("import { m } from './lib.mjs'", "^\n\nSyntaxError: The requested module './lib.mjs' does not provide"),
+        ("import './none.mjs'", "Cannot find module './none.mjs'"),
+        ("await 0; null.x", "[eval]:1\nawait 0; null.x\n"),
+        ("await new Promise(() => {})", "top-level await in [eval] never settled"),
+    ] {
+        let outcome = shell("modules", &files, &["--module", "-e", code]);
+        assert_eq!(outcome.status, Some(1), "{code}");
+        assert!(outcome.stderr.contains(expected), "{code}: {}", outcome.stderr);
+    }
+}
+
+#[test]
 fn bad_usage_is_named_and_nothing_runs() {
     let cases: [(&[&str], _); _] = [
         (&["ok.js", "missing.js"], "missing.js"),

@@ -101,7 +101,7 @@ fn the_parts_of_a_dynamic_function_are_parsed_apart() {
 #[test]
 fn only_captured_variables_have_slots() {
     assert!(matches!(returned("function f(a, b) { () => [b]; return a }").place, Place::Local(_)));
-    assert_eq!(returned("function f(a) { eval(''); return a }").place, Place::Slot(Slot { level: 2, index: 0 }));
+    assert_eq!(returned("function f(a) { eval(''); return a }").place, Place::Slot(Slot { level: 1, index: 1 }));
     assert_eq!(returned("function f(a) { { let b; () => () => a } }").place, Place::Slot(Slot { level: 1, index: 0 }));
     assert_eq!(returned("let a; () => a").place, Place::Global);
 }

@@ -36,7 +36,7 @@ fn calls_go_both_ways_and_exceptions_pass_through() {
                 "true"
             );
             let Err(Error::Exception(exception)) = eval(scope, "\ntwice(1)") else { panic!("no exception") };
-            assert_eq!(exception.summary, "TypeError: 1 is not a function");
+            assert_eq!(exception.summary, "TypeError: number 1 is not a function");
             assert_eq!(exception.location.map(|at| (at.line, at.column)), Some((2, 1)));
         });
     });

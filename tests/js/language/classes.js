@@ -58,3 +58,7 @@ class Private {
 same(Private.test(new Private()), [8, "shared", 8]);
 throws(TypeError, () => Private.test({}));
 same([Private.has(new Private()), Private.has({})], [[true, true], [false, false]]);
+
+// `super[key]` finds where to search before it converts the key.
+const shifting = { __proto__: { p: 1 }, step(key) { return ++super[key]; } };
+eq(shifting.step({ toString: () => (Object.setPrototypeOf(shifting, { p: -1 }), "p") }), 2);

@@ -86,9 +86,8 @@ impl Scopes {
         captured.sort_by_key(|id| self.tracker.bindings[id.index()].kind != BindingKind::Var);
         for id in captured {
             let binding = &mut self.tracker.bindings[id.index()];
-            if is_exposed && !matches!(binding.kind, BindingKind::Const | BindingKind::Synthetic)
-                || is_exposed && binding.atom == Atom::THIS
-            {
+            let is_fixed = matches!(binding.kind, BindingKind::Const | BindingKind::Synthetic);
+            if is_exposed && (!is_fixed || binding.atom == Atom::THIS) {
                 binding.usage |= Usage::ASSIGNED;
             }
             let index = scope.slot_count;

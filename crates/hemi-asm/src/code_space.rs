@@ -90,6 +90,7 @@ impl CodeBlock {
         Some(CodeBlock { start, len })
     }
 
+    #[inline]
     pub fn range(&self) -> Range<usize> {
         self.start..self.start + self.len
     }

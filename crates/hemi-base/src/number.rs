@@ -38,6 +38,7 @@ pub fn power(base: f64, exponent: f64) -> f64 {
 #[derive(Default)]
 pub struct NumberBuffer {
     int: itoa::Buffer,
+    fraction: zmij::Buffer,
     float: ryu_js::Buffer,
 }
 
@@ -47,6 +48,10 @@ impl NumberBuffer {
     pub fn format(&mut self, number: f64) -> &str {
         match exact_int32(number) {
             Some(int) => self.int.format(int),
+            // The quicker library spells these as JavaScript does: with no exponent and no `.0`.
+            None if (1e-4..1e15).contains(&number.abs()) && number as i64 as f64 != number => {
+                self.fraction.format_finite(number)
+            }
             None => self.float.format(number),
         }
     }
@@ -79,28 +84,29 @@ pub fn from_binary_digits(digits: impl Iterator<Item = u32>, bits_per_digit: u32
 }
 
 /// The value and length of the longest prefix that is a `StrDecimalLiteral`.
+#[inline(always)]
 pub fn parse_decimal_prefix(text: Text) -> Option<(f64, usize)> {
-    let is_one_of = |at, set: &[u8]| text.get(at).is_some_and(|unit| set.iter().any(|&c| unit == c.into()));
-    let skip_digits = |from| (from..).find(|&at| !matches!(text.get(at), Some(0x30..=0x39))).unwrap_or(from);
-    let start = usize::from(is_one_of(0, b"+-"));
-    let mut end = skip_digits(start);
-    if is_one_of(end, b".") {
-        end = skip_digits(end + 1);
+    match text {
+        Text::Latin1(bytes) => parse_narrow_prefix(bytes),
+        Text::Utf16(units) => parse_wide_prefix(units),
     }
-    if text.slice(start..text.len().min(start + 8)) == Text::Latin1(b"Infinity") {
-        end = start + 8;
-    } else if is_one_of(end, b"eE") {
-        let digits = end + 1 + usize::from(is_one_of(end + 1, b"+-"));
-        end = Some(skip_digits(digits)).filter(|&after| after > digits).unwrap_or(end);
-    }
-    let number = match text.slice(0..end) {
-        Text::Latin1(bytes) => str::from_utf8(bytes).ok()?.parse(),
-        wide => wide.to_string().parse(),
-    };
-    Some((number.ok()?, end))
+}
+
+#[inline]
+fn parse_narrow_prefix(bytes: &[u8]) -> Option<(f64, usize)> {
+    let unsigned = bytes.strip_prefix(b"-").or(bytes.strip_prefix(b"+")).unwrap_or(bytes);
+    // The library also takes `nan` and `inf`, in either case.
+    let is_decimal = matches!(unsigned, [b'0'..=b'9' | b'.', ..]) || unsigned.starts_with(b"Infinity");
+    is_decimal.then(|| fast_float2::parse_partial(bytes).ok())?
+}
+
+fn parse_wide_prefix(units: &[u16]) -> Option<(f64, usize)> {
+    let ascii = units.iter().map_while(|&unit| u8::try_from(unit).ok().filter(u8::is_ascii_graphic));
+    parse_narrow_prefix(&ascii.collect::<Vec<u8>>())
 }
 
 /// The bits per digit that a leading `0x`, `0o` or `0b` announces, if digits may follow.
+#[inline]
 pub fn radix_prefix(text: Text) -> Option<u32> {
     match (text.get(0)?, text.get(1)? | 0x20, text.get(2)?) {
         (0x30, 0x78, _) => Some(4),
@@ -111,6 +117,7 @@ pub fn radix_prefix(text: Text) -> Option<u32> {
 }
 
 /// <https://tc39.es/ecma262/#sec-stringtonumber>
+#[inline]
 pub fn string_to_number(text: Text) -> f64 {
     let text = text.trim_start().trim_end();
     if text.is_empty() {
@@ -138,6 +145,16 @@ mod tests {
         assert_eq!(convert("0x20000000000001000000001"), 9007199254740994.0 * 2f64.powi(36));
         for text in [".", "1e", "inf", "nan", "0x", "-0x1", "1_0", "1 2", "0b2", "+"] {
             assert!(convert(text).is_nan(), "{text}");
+        }
+    }
+
+    #[test]
+    fn both_libraries_spell_fractions_alike() {
+        for exponent in -8..18 {
+            for significand in [1.0, 1.5, -9.999_999_999_999_998, 1.0 / 3.0, 1.234_567_890_123_456_7] {
+                let number = significand * 10f64.powi(exponent);
+                assert_eq!(NumberBuffer::default().format(number), ryu_js::Buffer::new().format(number));
+            }
         }
     }
 

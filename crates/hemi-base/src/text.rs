@@ -8,6 +8,8 @@ use std::ops::Range;
 pub trait CodeUnit: Copy + Ord + Into<u16> + Into<u32> + 'static {
     const WIDE: bool;
     fn text(units: &[Self]) -> Text<'_>;
+    /// `None` if `text` has the other width.
+    fn units(text: Text<'_>) -> Option<&[Self]>;
 
     #[inline(always)]
     fn unit(self) -> u16 {
@@ -21,6 +23,11 @@ impl CodeUnit for u8 {
     fn text(units: &[u8]) -> Text<'_> {
         Text::Latin1(units)
     }
+
+    #[inline(always)]
+    fn units(text: Text<'_>) -> Option<&[u8]> {
+        if let Text::Latin1(units) = text { Some(units) } else { None }
+    }
 }
 
 impl CodeUnit for u16 {
@@ -28,6 +35,11 @@ impl CodeUnit for u16 {
     #[inline(always)]
     fn text(units: &[u16]) -> Text<'_> {
         Text::Utf16(units)
+    }
+
+    #[inline(always)]
+    fn units(text: Text<'_>) -> Option<&[u16]> {
+        if let Text::Utf16(units) = text { Some(units) } else { None }
     }
 }
 
@@ -89,12 +101,14 @@ impl<'a> Text<'a> {
     }
 
     /// Without leading white space and line terminators.
+    #[inline(always)]
     pub fn trim_start(self) -> Text<'a> {
-        self.slice(self.units().take_while(|&unit| is_space(unit.into())).count()..self.len())
+        with_units!(self, |units| CodeUnit::text(&units[count_spaces(units.iter())..]))
     }
 
+    #[inline(always)]
     pub fn trim_end(self) -> Text<'a> {
-        self.slice(0..self.len() - self.units().rev().take_while(|&unit| is_space(unit.into())).count())
+        with_units!(self, |units| CodeUnit::text(&units[..units.len() - count_spaces(units.iter().rev())]))
     }
 
     /// UTF-8, except that a lone surrogate is encoded like any other code point (WTF-8).
@@ -110,6 +124,11 @@ impl<'a> Text<'a> {
         }
         bytes
     }
+}
+
+#[inline(always)]
+fn count_spaces<'a, U: CodeUnit>(units: impl Iterator<Item = &'a U>) -> usize {
+    units.take_while(|&&unit| is_space(unit.into())).count()
 }
 
 impl PartialEq for Text<'_> {
@@ -128,9 +147,11 @@ impl PartialEq for Text<'_> {
 impl Eq for Text<'_> {}
 
 impl Ord for Text<'_> {
+    #[inline]
     fn cmp(&self, other: &Self) -> Ordering {
         match (*self, *other) {
             (Text::Latin1(a), Text::Latin1(b)) => a.cmp(b),
+            (Text::Utf16(a), Text::Utf16(b)) => a.cmp(b),
             (a, b) => a.units().cmp(b.units()),
         }
     }
@@ -145,6 +166,11 @@ impl PartialOrd for Text<'_> {
 /// Lone surrogates print as U+FFFD.
 impl fmt::Display for Text<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        if let Text::Latin1(bytes) = self
+            && let Some(ascii) = str::from_utf8(bytes).ok().filter(|text| text.is_ascii())
+        {
+            return f.pad(ascii);
+        }
         let chars = char::decode_utf16(self.units()).map(|c| c.unwrap_or(char::REPLACEMENT_CHARACTER));
         f.pad(&chars.collect::<String>())
     }
@@ -201,7 +227,7 @@ impl TextBuf {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn push(&mut self, unit: u16) {
         match self {
             TextBuf::Latin1(units) if unit <= 0xFF => units.push(unit as u8),
@@ -218,7 +244,7 @@ impl TextBuf {
         self.push(0xDC00 | (point & 0x3FF) as u16);
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn push_text(&mut self, text: Text) {
         match (&mut *self, text) {
             (TextBuf::Latin1(units), Text::Latin1(more)) => units.extend_from_slice(more),
@@ -231,17 +257,18 @@ impl TextBuf {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn push_str(&mut self, text: &str) {
         self.push_wtf8(text.as_bytes());
     }
 
     /// Appends well-formed WTF-8.
-    #[inline]
-    pub fn push_wtf8(&mut self, mut bytes: &[u8]) {
-        if bytes.is_ascii() {
-            return self.push_text(Text::Latin1(bytes));
-        }
+    #[inline(always)]
+    pub fn push_wtf8(&mut self, bytes: &[u8]) {
+        if bytes.is_ascii() { self.push_text(Text::Latin1(bytes)) } else { self.push_decoded(bytes) }
+    }
+
+    fn push_decoded(&mut self, mut bytes: &[u8]) {
         while !bytes.is_empty() {
             let (point, len) = decode_wtf8(bytes);
             self.push_code_point(point);

@@ -78,6 +78,5 @@ fn to_locale_string(vm: &mut Vm, args: Args) -> JsResult<Value> {
 fn to_string(vm: &mut Vm, args: Args) -> JsResult<Value> {
     let bigint = this_bigint(vm, args, "toString")?;
     let radix = to_radix(vm, args.get(0))?;
-    let text = bigint.to_ibig(vm).in_radix(radix).to_string();
-    JsString::new(vm, Text::Latin1(text.as_bytes())).map(Value::from)
+    bigint.to_string(vm, radix).map(Value::from)
 }

@@ -2,8 +2,8 @@
 
 mod uri;
 
-use hemi_base::Text;
 use hemi_base::number::{from_binary_digits, parse_decimal_prefix};
+use hemi_base::{CodeUnit, Text, with_units};
 use hemi_vm::spec::{ObjectSpec, Property, computed, constant, known, method};
 use hemi_vm::{Args, Attributes, Builtin, JsResult, Known, Value, Vm};
 
@@ -103,29 +103,27 @@ fn parse_int(vm: &mut Vm, args: Args) -> JsResult<Value> {
 }
 
 /// A `radix` of zero leaves the choice between 10 and 16 to the text.
+#[inline(always)]
 fn parse_signed_integer(text: Text, mut radix: u32) -> Option<f64> {
     let is_at = |index, wanted: u8| text.get(index) == Some(wanted.into());
     let mut start = usize::from(is_at(0, b'-') || is_at(0, b'+'));
     if matches!(radix, 0 | 16) && is_at(start, b'0') && (is_at(start + 1, b'x') || is_at(start + 1, b'X')) {
         (start, radix) = (start + 2, 16);
     }
-    let magnitude = match radix {
-        0 => parse_digits(text.slice(start..text.len()), 10),
-        2..=36 => parse_digits(text.slice(start..text.len()), radix),
-        _ => None,
-    };
+    let radix = Some(if radix == 0 { 10 } else { radix }).filter(|radix| (2..=36).contains(radix))?;
+    let magnitude = with_units!(text, |units| parse_digits(&units[start..], radix));
     magnitude.map(|magnitude| if is_at(0, b'-') { -magnitude } else { magnitude })
 }
 
-fn parse_digits(text: Text, radix: u32) -> Option<f64> {
-    let digits = text.units().map_while(|unit| char::from_u32(unit.into())?.to_digit(radix));
+fn parse_digits<U: CodeUnit>(units: &[U], radix: u32) -> Option<f64> {
+    let digits = units.iter().map_while(|&unit| char::from_u32(unit.into())?.to_digit(radix));
     let (count, sum) =
         digits.clone().fold((0, 0.0), |(count, sum), digit| (count + 1, sum * f64::from(radix) + f64::from(digit)));
     // Beyond 53 bits the sum has been rounded more than once, which only the rare radixes may be.
     match radix {
         _ if count == 0 => None,
         _ if sum < (1u64 << 53) as f64 => Some(sum),
-        10 => parse_decimal_prefix(text.slice(0..count)).map(|(number, _)| number),
+        10 => parse_decimal_prefix(U::text(&units[..count])).map(|(number, _)| number),
         2 | 4 | 8 | 16 | 32 => Some(from_binary_digits(digits, radix.ilog2())),
         _ => Some(sum),
     }

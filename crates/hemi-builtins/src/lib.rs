@@ -26,6 +26,7 @@ mod number;
 mod object;
 mod promise;
 mod proxy;
+mod realm_data;
 mod reflect;
 mod regexp;
 mod string;

@@ -117,6 +117,11 @@ fn to_string(vm: &mut Vm, args: Args) -> JsResult<Value> {
     if radix == 10 || !number.is_finite() {
         return Ok(vm.number_to_string(number).into());
     }
+    if f64::from(number as u32) == number {
+        let mut buffer = [0; 32];
+        let digits = format::unsigned_in_radix(number as u32, radix, &mut buffer);
+        return hemi_vm::JsString::new(vm, hemi_base::Text::Latin1(digits)).map(Value::from);
+    }
     Ok(vm.string(&format::in_radix(number, radix)).into())
 }
 

@@ -35,7 +35,7 @@ pub static OBJECT: ObjectSpec = ObjectSpec::constructor(
         method("keys", 1, keys),
         method("entries", 1, entries),
         method("fromEntries", 1, from_entries),
-        method("values", 1, |vm, args| map_enumerable(vm, args.get(0), |_, _, value| value)),
+        method("values", 1, values),
         script("groupBy", &SCRIPTS),
     ],
 );
@@ -85,7 +85,8 @@ pub(crate) fn prototype_of(vm: &mut Vm, value: Value) -> JsResult<Value> {
 fn assign(vm: &mut Vm, args: Args) -> JsResult<Value> {
     let target = args.get(0).to_object(vm)?;
     for source in args.iter().skip(1).filter(|source| !source.is_nullish()) {
-        source.to_object(vm)?.for_each_enumerable(vm, |_, _| true, |vm, key, value| target.set(vm, key, value))?;
+        let source = source.to_object(vm)?;
+        target.copy_properties(vm, source, |vm, key, value| target.set(vm, key, value))?;
     }
     Ok(target.into())
 }
@@ -145,11 +146,20 @@ fn keys(vm: &mut Vm, args: Args) -> JsResult<Value> {
 #[inline]
 fn map_enumerable(vm: &mut Vm, value: Value, item: impl Fn(&mut Vm, PropertyKey, Value) -> Value) -> JsResult<Value> {
     let (object, items) = (value.to_object(vm)?, Array::new(vm));
+    items.reserve_elements(vm, object.shape(vm).len(vm).into())?;
     let push = |vm: &mut Vm, key, value| {
         let item = item(vm, key, value);
         items.push(vm, item)
     };
     object.for_each_enumerable(vm, |vm, key| !key.is_symbol(vm), push).map(|()| items.into())
+}
+
+/// <https://tc39.es/ecma262/#sec-object.values>
+fn values(vm: &mut Vm, args: Args) -> JsResult<Value> {
+    match args.get(0).as_object().and_then(|object| object.plain_values(vm)) {
+        Some(values) => Ok(values.into()),
+        None => map_enumerable(vm, args.get(0), |_, _, value| value),
+    }
 }
 
 /// <https://tc39.es/ecma262/#sec-object.entries>

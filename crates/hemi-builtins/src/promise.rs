@@ -44,7 +44,10 @@ fn construct(vm: &mut Vm, args: Args) -> JsResult<Value> {
     if !executor.is_callable(vm) {
         return Err(vm.type_error_about("Promise resolver {} is not a function", executor));
     }
-    let promise: Promise = vm.create_from_constructor(new_target, Known::PromisePrototype)?;
+    let promise = match new_target == *args.callee() {
+        true => Promise::new(vm),
+        false => vm.create_from_constructor(new_target, Known::PromisePrototype)?,
+    };
     let [resolve, reject] = promise.resolving_functions(vm);
     let result = vm.call(executor, Value::UNDEFINED, &[resolve, reject]);
     if let Err(reason) = vm.catch(result)? {
@@ -63,11 +66,15 @@ static CAPABILITY_EXECUTOR: Builtin = Builtin::new("", 2, |vm, args| {
 });
 
 /// <https://tc39.es/ecma262/#sec-newpromisecapability>. No script can watch this realm's `Promise` run an executor.
-#[inline]
+#[inline(always)]
 fn new_capability(vm: &mut Vm, constructor: Value) -> JsResult<Capability> {
     if constructor == vm.known(Known::Promise).into() {
         return Ok(Capability::Own(Promise::new(vm)));
     }
+    new_foreign_capability(vm, constructor)
+}
+
+fn new_foreign_capability(vm: &mut Vm, constructor: Value) -> JsResult<Capability> {
     let executor = Function::native(vm, &CAPABILITY_EXECUTOR, &[Value::UNDEFINED; 2]);
     let promise = vm.construct(constructor, &[executor.into()])?;
     let [resolve, reject] = [0, 1].map(|index| executor.captured(vm, index));
@@ -135,8 +142,12 @@ fn with_resolvers(vm: &mut Vm, args: Args) -> JsResult<Value> {
     Ok(result.into())
 }
 
+#[inline(always)]
 fn species_of(vm: &mut Vm, promise: Object) -> JsResult<Value> {
     let default = vm.known(Known::Promise);
+    if promise.downcast::<Promise>(vm).is_some_and(|promise| promise.has_plain_species(vm)) {
+        return Ok(default.into());
+    }
     promise.species_constructor(vm, default).map(Value::from)
 }
 

@@ -45,7 +45,7 @@ macro_rules! plain {
         unsafe impl Plain for $type {}
     )*};
 }
-plain!(u8 i8 u16 i16 u32 i32 u64 i64 f32 f64);
+plain!(u8 i8 u16 i16 u32 i32 u64 i64 u128 f32 f64);
 
 #[repr(C)]
 #[derive(Debug)]

@@ -113,6 +113,7 @@ impl Regex {
     ///
     /// `start` is at most `input.len()`, and `captures` has room for two offsets per group. A match fills them in,
     /// in code units; after a failure they are unchanged. A full backtrack stack is [`Halt::StackOverflow`].
+    #[inline(always)]
     pub fn exec(
         &self,
         input: Text,

@@ -147,3 +147,14 @@ fn only_compiling_tiers_map_executable_memory() {
     assert!(has_code_space("--max-tier=interpreter", hot_regexp));
     assert!(!has_code_space("--jitless", hot_regexp));
 }
+
+#[test]
+fn dates_follow_the_time_zone() {
+    let code = "print(new Date(2021, 0, 1).getTimezoneOffset(), new Date(2021, 2, 14, 2, 30).toISOString())";
+    for (zone, expected) in [("EST5EDT,M3.2.0,M11.1.0", "300 2021-03-14T07:30"), ("IST-5:30", "-330 2021-03-13T21:00")]
+    {
+        let output =
+            Command::new(env!("CARGO_BIN_EXE_hemi-shell")).env("TZ", zone).args(["-e", code]).output().unwrap();
+        assert_eq!(String::from_utf8_lossy(&output.stdout), format!("{expected}:00.000Z\n"));
+    }
+}

@@ -171,7 +171,7 @@ impl Value {
         match primitive.type_name(vm) {
             TypeName::String => Ok(primitive.assume()),
             TypeName::Symbol => Err(vm.type_error("Cannot convert a Symbol value to a string")),
-            TypeName::BigInt => Ok(vm.string(&primitive.assume::<BigInt>().to_ibig(vm).to_string())),
+            TypeName::BigInt => primitive.assume::<BigInt>().to_string(vm, 10),
             TypeName::Boolean => Ok(if primitive == Value::TRUE { atom::TRUE } else { atom::FALSE }.string()),
             TypeName::Undefined => Ok(atom::UNDEFINED.string()),
             _ => Ok(atom::NULL.string()),

@@ -127,7 +127,7 @@ impl IteratorRecord {
     }
 
     /// <https://tc39.es/ecma262/#sec-iteratorstepvalue>
-    #[inline]
+    #[inline(always)]
     pub fn step(&mut self, vm: &mut Vm) -> JsResult<Option<Value>> {
         self.advance(vm, true)
     }
@@ -146,7 +146,7 @@ impl IteratorRecord {
             let (array, index): (Array, _) = (subject.assume(), self.next.payload());
             self.next = Value::int(index.wrapping_add(1) as i32);
             (index < array.length(vm)).then(|| array.get(vm, crate::PropertyKey::Index(index))).transpose()?
-        } else if let Some(step) = self.next.downcast::<Function>(vm).and_then(|next| next.builtin(vm)?.step) {
+        } else if let Some(step) = self.native_step(vm) {
             step(vm, subject)?
         } else {
             let result = vm.call(self.next, subject, &[])?;
@@ -157,6 +157,11 @@ impl IteratorRecord {
                 .transpose()?
         };
         Ok(value.inspect(|_| self.subject = subject))
+    }
+
+    #[inline(always)]
+    fn native_step(&self, vm: &Vm) -> Option<crate::StepFn> {
+        self.next.downcast::<Function>(vm)?.builtin(vm)?.step
     }
 
     /// Calls `return`, unless the iterator is done.
@@ -188,7 +193,8 @@ impl IteratorRecord {
     /// Calls `visit` with each value, and closes the iterator if `visit` throws.
     #[inline]
     pub fn for_each(mut self, vm: &mut Vm, mut visit: impl FnMut(&mut Vm, Value) -> JsResult<()>) -> JsResult<()> {
-        while let Some(value) = self.step(vm)? {
+        let native = self.native_step(vm).filter(|_| !self.subject.is_undefined());
+        while let Some(value) = if let Some(step) = native { step(vm, self.subject)? } else { self.step(vm)? } {
             vm.poll().and_then(|()| visit(vm, value)).map_err(|thrown| self.close_after(vm, thrown))?;
         }
         Ok(())
@@ -197,7 +203,7 @@ impl IteratorRecord {
     /// Appends every value to an array that scripts have not seen.
     pub fn append_to(self, vm: &mut Vm, array: Array) -> JsResult<()> {
         let elements = self.as_unread_array().and_then(|source| source.fast_elements(vm));
-        match elements.filter(|elements| !elements.contents(vm).contains(crate::Contents::HOLES)) {
+        match elements.filter(|elements| !elements.has_holes(vm)) {
             Some(elements) => array.extend(vm, elements, 0, elements.len(vm)),
             None => self.for_each(vm, |vm, value| array.push(vm, value)),
         }

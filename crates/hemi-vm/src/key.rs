@@ -99,8 +99,14 @@ impl PropertyKey {
     #[inline]
     pub fn from_integer(vm: &mut Vm, integer: u64) -> PropertyKey {
         if integer < u32::MAX.into() {
-            return PropertyKey::Index(integer as u32);
+            PropertyKey::Index(integer as u32)
+        } else {
+            PropertyKey::beyond_indices(vm, integer)
         }
+    }
+
+    #[cold]
+    fn beyond_indices(vm: &mut Vm, integer: u64) -> PropertyKey {
         vm.name(&integer.to_string()).into()
     }
 

@@ -83,7 +83,7 @@ pub use realm::Realm;
 pub use shape::{Attributes, Shape, ShapeFlags};
 pub use shared_memory::SharedMemory;
 pub use stack_trace::{CallSite, CombinatorElement, Stack, Trace};
-pub use string::{FlatString, JsString};
+pub use string::{FlatString, JsString, StringBuilder};
 pub use table::{Entry, HashedKey, Table, TableCursor};
 pub use tasks::{Mailbox, WaitCondition, WaitResult};
 pub use value::Value;

@@ -42,6 +42,13 @@ impl ValueArray {
         copy
     }
 
+    #[inline(never)]
+    fn doubled(self, vm: &mut Vm) -> JsResult<ValueArray> {
+        let len = (self.len(vm) * 2).max(8);
+        vm.reserve_values(len.into())?;
+        Ok(self.resized(vm, len))
+    }
+
     #[inline(always)]
     pub fn len(self, vm: &Vm) -> u32 {
         (self.size(vm) - ValueArray::VALUES) / 8
@@ -74,6 +81,16 @@ impl Default for ValueVec {
 }
 
 impl ValueVec {
+    pub fn with_capacity(vm: &mut Vm, capacity: u32) -> ValueVec {
+        ValueVec { store: ValueArray::new(vm, capacity), len: 0 }
+    }
+
+    /// The values, and then leftovers. It serves until the next push.
+    #[inline]
+    pub fn storage(&self) -> ValueArray {
+        self.store
+    }
+
     #[inline]
     pub fn len(&self) -> u32 {
         self.len
@@ -96,12 +113,10 @@ impl ValueVec {
         self.store.set(vm, index, value);
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn push(&mut self, vm: &mut Vm, value: Value) -> JsResult<()> {
         if self.len == self.store.len(vm) {
-            let capacity = (self.len * 2).max(8);
-            vm.reserve_values(capacity.into())?;
-            self.store = self.store.resized(vm, capacity);
+            self.store = self.store.doubled(vm)?;
         }
         self.store.set(vm, self.len, value);
         self.len += 1;

@@ -24,6 +24,7 @@ pub enum Intrinsic {
     MapSet,
     SetAdd,
     SetHas,
+    SetIteratorNext,
     MathAbs,
     MathFloor,
     MathImul,

@@ -3,8 +3,8 @@
 
 use crate::jobs::Job;
 use crate::{
-    Args, Builtin, Coroutine, Function, JsResult, Kind, Known, Object, ResumeMode, Value, ValueArray, Vm, atom,
-    object_class,
+    Args, Builtin, Coroutine, Function, Intrinsic, JsResult, Kind, Known, Object, ResumeMode, Value, ValueArray, Vm,
+    atom, object_class,
 };
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -67,6 +67,7 @@ impl Capability {
     }
 
     /// Resolves with `Ok` or rejects with `Err`. Do so at most once.
+    #[inline(always)]
     pub fn settle(self, vm: &mut Vm, outcome: Result<Value, Value>) -> JsResult<()> {
         match (self, outcome) {
             (Capability::Own(promise), Ok(value)) => return promise.resolve(vm, value),
@@ -112,6 +113,19 @@ impl Promise {
         promise.resolve(vm, value).map(|()| promise)
     }
 
+    /// Whether finding its species would run no script, and give this realm's `Promise`.
+    #[inline]
+    pub fn has_plain_species(self, vm: &mut Vm) -> bool {
+        vm.has_original_species() && self.peek(vm, atom::CONSTRUCTOR) == Some(vm.known(Known::Promise).into())
+    }
+
+    /// `thenable`, if calling `then` on it would only add a reaction and make a promise that nothing else sees.
+    #[inline]
+    pub fn if_plain(vm: &mut Vm, thenable: Value, then: Value) -> Option<Promise> {
+        let is_own = then.is_intrinsic(vm, Intrinsic::PromiseThen) && then.assume::<Function>().realm(vm) == vm.realm();
+        thenable.downcast::<Promise>(vm).filter(|promise| is_own && promise.has_plain_species(vm))
+    }
+
     /// <https://tc39.es/ecma262/#sec-createresolvingfunctions>: `resolve` and `reject`.
     pub fn resolving_functions(self, vm: &mut Vm) -> [Value; 2] {
         let shared = ValueArray::from_slice(vm, &[self.into()]).into();
@@ -120,11 +134,19 @@ impl Promise {
     }
 
     /// <https://tc39.es/ecma262/#sec-promise-resolve-functions>. It fails only on termination.
+    #[inline]
     pub fn resolve(self, vm: &mut Vm, resolution: Value) -> JsResult<()> {
-        let then = match resolution.as_object() {
-            Some(object) if object == *self => Err(vm.type_error("Chaining cycle detected for promise #<Promise>")),
-            Some(object) => object.get(vm, atom::THEN),
-            None => Ok(Value::UNDEFINED),
+        if resolution.is_object() {
+            return self.resolve_with_object(vm, resolution);
+        }
+        self.settle(vm, true, resolution);
+        Ok(())
+    }
+
+    fn resolve_with_object(self, vm: &mut Vm, resolution: Value) -> JsResult<()> {
+        let then = match resolution == self.into() {
+            true => Err(vm.type_error("Chaining cycle detected for promise #<Promise>")),
+            false => resolution.get(vm, atom::THEN),
         };
         match vm.catch(then)? {
             Ok(then) if then.is_callable(vm) => vm.enqueue(Job::Thenable, [then, resolution, self.into()]),
@@ -160,6 +182,7 @@ impl Promise {
     }
 
     /// <https://tc39.es/ecma262/#sec-performpromisethen>
+    #[inline(always)]
     pub fn then(self, vm: &mut Vm, on_fulfilled: Value, on_rejected: Value, result: Option<Capability>) {
         let target = match result {
             None => Value::UNDEFINED,
@@ -169,6 +192,7 @@ impl Promise {
         self.react(vm, on_fulfilled, on_rejected, target);
     }
 
+    #[inline(always)]
     fn react(self, vm: &mut Vm, on_fulfilled: Value, on_rejected: Value, target: Value) {
         match self.state(vm) {
             PromiseState::Pending => {
@@ -182,6 +206,7 @@ impl Promise {
     }
 }
 
+#[inline(always)]
 fn enqueue_reaction(vm: &mut Vm, is_fulfilled: bool, handler: Value, argument: Value, target: Value) {
     vm.enqueue(if is_fulfilled { Job::Fulfilled } else { Job::Rejected }, [handler, argument, target]);
 }
@@ -198,6 +223,7 @@ pub(crate) fn resume_when_settled(vm: &mut Vm, coroutine: Coroutine, value: Valu
 }
 
 /// <https://tc39.es/ecma262/#sec-newpromisereactionjob>
+#[inline(always)]
 pub(crate) fn run_reaction(vm: &mut Vm, is_fulfilled: bool, [handler, argument, target]: [Value; 3]) -> JsResult<()> {
     if target.as_object().is_some_and(|object| object.kind(vm) != Kind::Promise) {
         let mode = if is_fulfilled { ResumeMode::Next } else { ResumeMode::Throw };
@@ -223,6 +249,11 @@ pub(crate) fn run_reaction(vm: &mut Vm, is_fulfilled: bool, [handler, argument, 
 
 /// <https://tc39.es/ecma262/#sec-newpromiseresolvethenablejob>
 pub(crate) fn run_thenable(vm: &mut Vm, [then, thenable, promise]: [Value; 3]) -> JsResult<()> {
+    // A reaction with no handlers passes the outcome on, just as the resolving functions would.
+    if let Some(source) = Promise::if_plain(vm, thenable, then) {
+        source.react(vm, Value::UNDEFINED, Value::UNDEFINED, promise);
+        return Ok(());
+    }
     let functions = promise.assume::<Promise>().resolving_functions(vm);
     let result = vm.call(then, thenable, &functions);
     match vm.catch(result)? {

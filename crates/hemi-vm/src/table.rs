@@ -146,6 +146,13 @@ impl Table {
         self.field(vm, entry, Entry::KEY)
     }
 
+    /// The key, with the hash that was stored with it, so its cell is not read.
+    #[inline(always)]
+    pub fn hashed_key(self, vm: &Vm, entry: Entry) -> HashedKey {
+        let (value, hash) = (self.key(vm, entry), self.field::<u32>(vm, entry, Entry::META) & HASH_MASK);
+        HashedKey { value, hash, by_content: value.is_string() || value.as_bigint().is_some() }
+    }
+
     #[inline(always)]
     pub fn value(self, vm: &Vm, entry: Entry) -> Value {
         self.field(vm, entry, Entry::VALUE)
@@ -184,7 +191,7 @@ impl Table {
 
     /// Adds a key that is not in the table. The result is the table to use from now on.
     #[must_use]
-    #[inline]
+    #[inline(always)]
     pub fn insert_new(self, vm: &mut Vm, key: HashedKey, value: Value) -> Table {
         self.insert_property(vm, key, value, Attributes::empty())
     }
@@ -199,7 +206,7 @@ impl Table {
     }
 
     #[must_use]
-    #[inline]
+    #[inline(always)]
     pub(crate) fn insert_property(self, vm: &mut Vm, key: HashedKey, value: Value, attributes: Attributes) -> Table {
         let table = if self.is_full(vm) { self.rebuild(vm, self.grown_capacity(vm)) } else { self };
         let entry = table.append(vm, META_MARK | u32::from(attributes.bits()) << 24 | key.hash);
@@ -214,7 +221,8 @@ impl Table {
     }
 
     fn grown_capacity(self, vm: &Vm) -> u32 {
-        self.len(vm) + self.len(vm) / 2 + 1
+        // Most tables that outgrow the smallest size outgrow the next too.
+        (self.len(vm) + self.len(vm) / 2 + 1).max(if self.len(vm) == 4 { 16 } else { 0 })
     }
 
     /// [`Vm::reserve`] for a new table.
@@ -249,7 +257,13 @@ impl Table {
     /// Another table with the same entries.
     pub fn copy(self, vm: &mut Vm) -> JsResult<Table> {
         Table::reserve(vm, self.len(vm))?;
-        Ok(self.compacted(vm, self.len(vm)))
+        if self.used(vm) > self.len(vm) {
+            return Ok(self.compacted(vm, self.len(vm)));
+        }
+        // Links are offsets within the table, so its bytes serve as they are.
+        let copy = Table(vm.allocate(Table::entry_offset(self.mask(vm), self.mask(vm) + 1)));
+        vm.cage().copy(self.0, copy.0, Table::entry_offset(self.mask(vm), self.used(vm)));
+        Ok(copy)
     }
 
     fn compacted(self, vm: &mut Vm, capacity: u32) -> Table {
@@ -263,6 +277,7 @@ impl Table {
 
     /// The result is the table to use from now on.
     #[must_use]
+    #[inline]
     pub fn remove(self, vm: &mut Vm, entry: Entry) -> Table {
         Table::unlink(vm.cage(), self.0, entry);
         let is_sparse = self.mask(vm) > 16 && self.len(vm) < self.mask(vm) / 8;
@@ -270,6 +285,7 @@ impl Table {
     }
 
     /// Turns `entry` into a gap. It leaves its chain, so a key that comes and goes does not lengthen that.
+    #[inline(always)]
     pub(crate) fn unlink(cage: &hemi_heap::Cage, table: u32, entry: Entry) {
         let hash = cage.load::<u32>(table, entry.0 + Entry::META) & HASH_MASK;
         let mut link = Table::BUCKETS + (hash & cage.load::<u32>(table, Table::MASK)) * 4;
@@ -301,7 +317,7 @@ impl Table {
 fn has_equal_content(vm: &Vm, a: Value, b: Value) -> bool {
     match (a.as_string(), b.as_string(), a.as_bigint(), b.as_bigint()) {
         // Hashing flattened both.
-        (Some(a), Some(b), ..) => a.assume_flat().text(vm) == b.assume_flat().text(vm),
+        (Some(a), Some(b), ..) => a.assume_flat().has_same_text(vm, b.assume_flat()),
         (.., Some(a), Some(b)) => a.compare(vm, b).is_eq(),
         _ => false,
     }
@@ -320,12 +336,10 @@ impl TableCursor {
     }
 
     /// The next entry, which belongs to `self.table` as it is after the call.
-    #[inline]
+    #[inline(always)]
     pub fn advance(&mut self, vm: &Vm) -> Option<Entry> {
         while let Some(successor) = self.table.successor(vm) {
-            let end = Table::entry_offset(self.table.mask(vm), if self.table.is_cleared(vm) { 0 } else { self.index });
-            self.index = self.table.entries(vm).take_while(|entry| entry.0 < end).count() as u32;
-            self.table = successor;
+            (self.table, self.index) = (successor, self.index_in_successor(vm));
         }
         while self.index < self.table.used(vm) {
             let entry = Entry(Table::entry_offset(self.table.mask(vm), self.index));
@@ -333,20 +347,27 @@ impl TableCursor {
                 self.index += 1;
                 return Some(entry);
             }
-            self.skip_gaps(vm, entry);
+            self.index = self.skip_gaps(vm, entry);
         }
         None
     }
 
-    /// Moves past the gaps from `first`, the current entry, and notes there where they end. Without that, a map whose
+    #[inline(never)]
+    fn index_in_successor(self, vm: &Vm) -> u32 {
+        let end = Table::entry_offset(self.table.mask(vm), if self.table.is_cleared(vm) { 0 } else { self.index });
+        self.table.entries(vm).take_while(|entry| entry.0 < end).count() as u32
+    }
+
+    /// Finds where the gaps from `first`, the current entry, end, and notes that there. Without that, a map whose
     /// oldest key is deleted again and again would be searched from the start each time.
     #[inline(never)]
-    fn skip_gaps(&mut self, vm: &Vm, first: Entry) {
+    fn skip_gaps(mut self, vm: &Vm, first: Entry) -> u32 {
         let (table, mut entry) = (self.table, first);
         while self.index < table.used(vm) && table.key(vm, entry).is_hole() {
             self.index = table.field::<u32>(vm, entry, Entry::NEXT).max(self.index + 1);
             entry = Entry(Table::entry_offset(table.mask(vm), self.index));
         }
         vm.cage().store(table.0, first.0 + Entry::NEXT, self.index);
+        self.index
     }
 }

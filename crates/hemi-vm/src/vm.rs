@@ -53,6 +53,7 @@ pub(crate) enum Root {
     StackKey,
     /// The promise that the running job will settle, or the coroutine that it resumes.
     RunningJob,
+    NumberStrings,
     Count,
 }
 

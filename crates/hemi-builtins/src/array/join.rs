@@ -1,9 +1,7 @@
 //! The array methods that make a string.
 
 use super::operations::receiver;
-use hemi_base::TextBuf;
-use hemi_base::number::NumberBuffer;
-use hemi_vm::{Args, Cell, JsResult, JsString, Known, Object, Value, Vm, atom};
+use hemi_vm::{Args, Cell, JsResult, JsString, Known, Object, StringBuilder, Value, Vm, atom};
 use std::collections::BTreeSet;
 
 const COMMA: JsString = JsString::from_latin1_char(b',');
@@ -57,11 +55,11 @@ fn join_with(
 ) -> JsResult<Value> {
     let mut is_registered = false;
     let mut join = |vm: &mut Vm| {
-        let mut text = TextBuf::with_capacity((len as usize).min(1024) * 16);
+        let mut text = StringBuilder::default();
         for index in 0..len {
             vm.poll()?;
             if index > 0 {
-                append(vm, &mut text, separator)?;
+                text.push(vm, separator)?;
             }
             let element = object.get_index(vm, index)?;
             if element.is_object() && !is_registered {
@@ -75,24 +73,15 @@ fn join_with(
             }
             let element = convert(vm, element)?;
             match element.as_number() {
-                Some(number) => text.push_str(NumberBuffer::default().format(number)),
-                None => element.to_string(vm).and_then(|string| append(vm, &mut text, string))?,
+                Some(number) => text.reserve(vm, 1).map(|()| text.push_number(number))?,
+                None => element.to_string(vm).and_then(|string| text.push(vm, string))?,
             }
         }
-        JsString::new(vm, text.as_text())
+        text.finish(vm)
     };
     let result = join(vm);
     if is_registered {
         vm.extension::<Joining>().0.remove(&object.offset());
     }
     result.map(Value::from)
-}
-
-#[inline(always)]
-fn append(vm: &mut Vm, text: &mut TextBuf, string: JsString) -> JsResult<()> {
-    let len = text.len() + string.len(vm) as usize;
-    JsString::check_len(vm, len)?;
-    vm.reserve(len)?;
-    text.push_text(string.to_text(vm));
-    Ok(())
 }

@@ -12,6 +12,7 @@ mod mutate;
 mod operations;
 mod search;
 mod sort;
+mod sort_text;
 
 pub(crate) use callbacks::{CHECK_CALLABLE, THROW_EMPTY_REDUCE};
 pub use iterator::{ARRAY_ITERATOR_PROTOTYPE, values_from};

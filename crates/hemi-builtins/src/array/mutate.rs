@@ -141,14 +141,11 @@ pub(super) fn fill(vm: &mut Vm, args: Args) -> JsResult<Value> {
 /// <https://tc39.es/ecma262/#sec-array.prototype.reverse>
 pub(super) fn reverse(vm: &mut Vm, args: Args) -> JsResult<Value> {
     let (object, len) = receiver(vm, args)?;
-    let dense = writable(vm, object);
+    if let Some((_, elements)) = writable(vm, object) {
+        elements.reverse(vm);
+        return Ok(object.into());
+    }
     for (lower, upper) in (0..len / 2).zip((0..len).rev()) {
-        if let Some((_, elements)) = dense {
-            let first = elements.get(vm, lower as u32);
-            elements.set(vm, lower as u32, elements.get(vm, upper as u32));
-            elements.set(vm, upper as u32, first);
-            continue;
-        }
         let (first, second) = (get_if_present(vm, object, lower)?, get_if_present(vm, object, upper)?);
         if first.is_some() || second.is_some() {
             set_or_delete(vm, object, lower, second)?;

@@ -32,9 +32,16 @@ pub(super) fn has_holes(vm: &Vm, elements: Elements) -> bool {
 }
 
 /// `HasProperty`, then `Get`. It polls, for the loops that it is in.
-#[inline]
+#[inline(always)]
 pub(super) fn get_if_present(vm: &mut Vm, object: Object, index: u64) -> JsResult<Option<Value>> {
     vm.poll()?;
+    match object.elements(vm).get(vm, index.min(u32::MAX.into()) as u32) {
+        Value::HOLE => look_up_if_present(vm, object, index),
+        value => Ok(Some(value)),
+    }
+}
+
+fn look_up_if_present(vm: &mut Vm, object: Object, index: u64) -> JsResult<Option<Value>> {
     let key = PropertyKey::from_integer(vm, index);
     object.has_property(vm, key)?.then(|| object.get(vm, key)).transpose()
 }
@@ -48,10 +55,17 @@ pub(super) fn set_or_delete(vm: &mut Vm, object: Object, index: u64, value: Opti
     }
 }
 
-#[inline]
+#[inline(always)]
 pub(super) fn define(vm: &mut Vm, object: Object, index: u64, value: Value) -> JsResult<()> {
-    let key = PropertyKey::from_integer(vm, index);
-    object.create_data_property(vm, key, value)
+    match writable(vm, object).map(|(array, elements)| (array, elements, u64::from(array.length(vm)))) {
+        Some((_, elements, len)) if index < len => elements.set(vm, index as u32, value),
+        Some((array, _, len)) if index == len && len < Elements::MAX_DENSE.into() => array.push(vm, value)?,
+        _ => {
+            let key = PropertyKey::from_integer(vm, index);
+            object.create_data_property(vm, key, value)?;
+        }
+    }
+    Ok(())
 }
 
 /// Defines in `target`, from `to` on, the properties that `source` has among the `count` from `from`.

@@ -1,12 +1,18 @@
 //! The array methods that look for one element.
 
 use super::operations::{absolute_index, get_if_present, readable, receiver};
-use hemi_vm::{Args, Elements, JsResult, Object, Value, Vm};
+use hemi_vm::{Args, Contents, Elements, JsResult, Object, Value, Vm};
+use std::ops::Range;
 
 /// <https://tc39.es/ecma262/#sec-array.prototype.at>
 pub(super) fn at(vm: &mut Vm, args: Args) -> JsResult<Value> {
     let (object, len) = receiver(vm, args)?;
-    let index = absolute_index(args.get(0).to_integer_or_infinity(vm)?, len);
+    let index = match args.get(0).as_int() {
+        Some(relative) => {
+            (if relative < 0 { len } else { 0 }).checked_add_signed(relative.into()).filter(|&it| it < len)
+        }
+        None => absolute_index(args.get(0).to_integer_or_infinity(vm)?, len),
+    };
     index.map_or(Ok(Value::UNDEFINED), |index| object.get_index(vm, index))
 }
 
@@ -17,7 +23,7 @@ pub(super) fn includes(vm: &mut Vm, args: Args) -> JsResult<Value> {
     // Only for these two does this method differ from `indexOf`.
     let is_special = wanted.is_undefined() || wanted.as_number().is_some_and(f64::is_nan);
     if let Some(elements) = readable(vm, object, len).filter(|_| !is_special) {
-        return Ok(find_dense(vm, elements, start as u32..len as u32, wanted)?.is_some().into());
+        return Ok(find_first_dense(vm, elements, start as u32..len as u32, wanted)?.is_some().into());
     }
     for index in start..len {
         vm.poll()?;
@@ -33,7 +39,7 @@ pub(super) fn index_of(vm: &mut Vm, args: Args) -> JsResult<Value> {
     let (object, len) = receiver(vm, args)?;
     let start = if len == 0 { 0 } else { args.get(1).to_relative_index(vm, len, 0)? };
     let found = match readable(vm, object, len) {
-        Some(elements) => find_dense(vm, elements, start as u32..len as u32, args.get(0))?,
+        Some(elements) => find_first_dense(vm, elements, start as u32..len as u32, args.get(0))?,
         None => find(vm, object, start..len, args.get(0))?,
     };
     Ok(found.map_or(Value::int(-1), Value::from))
@@ -60,6 +66,20 @@ fn find(vm: &mut Vm, object: Object, indices: impl Iterator<Item = u64>, wanted:
     Ok(None)
 }
 
+/// [`find_dense`] from the front, which is quicker where only the same bits can be equal.
+#[inline]
+fn find_first_dense(vm: &mut Vm, elements: Elements, range: Range<u32>, wanted: Value) -> JsResult<Option<u64>> {
+    let is_unique = match wanted.as_int() {
+        Some(_) => !elements.contents(vm).contains(Contents::DOUBLES),
+        None => !wanted.is_number() && !wanted.is_string() && wanted.as_bigint().is_none(),
+    };
+    if is_unique {
+        Ok(elements.position(vm, range, wanted).map(u64::from))
+    } else {
+        find_dense(vm, elements, range, wanted)
+    }
+}
+
 /// [`find`], with one loop for each way in which values can be equal.
 #[inline]
 fn find_dense(
@@ -74,7 +94,9 @@ fn find_dense(
     if !wanted.is_string() && wanted.as_bigint().is_none() {
         return Ok(indices.find(|&index| elements.get(vm, index) == wanted).map(u64::from));
     }
-    for index in indices {
+    let len = |vm: &Vm, value: Value| value.as_string().map(|string| string.len(vm));
+    let wanted_len = len(vm, wanted);
+    while let Some(index) = indices.find(|&index| len(vm, elements.get(vm, index)) == wanted_len) {
         // One comparison can take as long as a string is.
         vm.poll()?;
         if elements.get(vm, index).strict_equals(vm, wanted) {

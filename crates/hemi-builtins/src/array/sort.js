@@ -1,6 +1,6 @@
 // https://tc39.es/ecma262/#sec-array.prototype.sort
 function sort(compare) {
-  compare = $comparator(compare);
+  $checkComparator(compare);
   const array = $toObject(this), length = $lengthOf(array);
   $writeBack(array, sortDefined($listItems(array, length, true), compare), length);
   return array;
@@ -8,7 +8,7 @@ function sort(compare) {
 
 // https://tc39.es/ecma262/#sec-array.prototype.tosorted
 function toSorted(compare) {
-  compare = $comparator(compare);
+  $checkComparator(compare);
   const array = $toObject(this);
   return sortDefined($listItems(array, $lengthOf(array), false), compare);
 }
@@ -17,7 +17,8 @@ function toSorted(compare) {
 function sortDefined(items, compare) {
   let count = items.length;
   while (count > 0 && items[count - 1] === undefined) count--;
-  mergeSort(items, count, compare);
+  if (compare !== undefined) mergeSort(items, count, compare);
+  else if (!$trySortAsText(items, count)) mergeSort(items, count, $compareAsStrings);
   return items;
 }
 

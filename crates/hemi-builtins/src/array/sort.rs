@@ -4,7 +4,7 @@ use super::callbacks::{LENGTH_OF, TO_OBJECT, zeros};
 use super::operations::{check_array_length, get_if_present, readable, set_or_delete, writable};
 use hemi_base::number::NumberBuffer;
 use hemi_vm::spec::{Property, ScriptLibrary, method};
-use hemi_vm::{Args, Array, Builtin, Function, JsResult, Object, Value, Vm};
+use hemi_vm::{Args, Array, JsResult, Object, Value, Vm};
 
 /// Other libraries import `mergeSort(items, count, compare)` with `script_as("$mergeSort", &SORT, "mergeSort")`.
 pub(crate) static SORT: ScriptLibrary = ScriptLibrary::new(
@@ -14,19 +14,22 @@ pub(crate) static SORT: ScriptLibrary = ScriptLibrary::new(
         LENGTH_OF,
         TO_OBJECT,
         COMPARATOR,
+        method("$compareAsStrings", 2, compare_as_strings),
+        method("$trySortAsText", 2, |vm, args| {
+            let count = args.get(1).to_uint32(vm)?;
+            super::sort_text::try_sort(vm, args.get(0).assume(), count).map(Value::from)
+        }),
         method("$listItems", 3, list_items),
         method("$writeBack", 3, write_back),
         method("$scratch", 1, |vm, args| args.get(0).to_length(vm).and_then(|len| zeros(vm, len))),
     ],
 );
 
-pub(crate) const COMPARATOR: Property = method("$comparator", 1, comparator);
+pub(crate) const COMPARATOR: Property = method("$checkComparator", 1, check_comparator);
 
-fn comparator(vm: &mut Vm, args: Args) -> JsResult<Value> {
-    static DEFAULT: Builtin = Builtin::new("", 2, compare_as_strings);
+fn check_comparator(vm: &mut Vm, args: Args) -> JsResult<Value> {
     match args.get(0) {
-        Value::UNDEFINED => Ok(Function::native(vm, &DEFAULT, &[]).into()),
-        compare if compare.is_callable(vm) => Ok(compare),
+        compare if compare.is_undefined() || compare.is_callable(vm) => Ok(compare),
         other => Err(vm.type_error_about("The comparison function must be either a function or undefined: {}", other)),
     }
 }

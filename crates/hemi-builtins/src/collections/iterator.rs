@@ -3,15 +3,20 @@
 use super::{Collection, Map, Set};
 use crate::array::iterator::IterationKind;
 use hemi_vm::spec::{ObjectSpec, next_method, step_as_next, to_string_tag};
-use hemi_vm::{Args, Class, JsResult, Kind, Known, Object, Table, TableCursor, Value, Vm, object_class};
+use hemi_vm::{
+    Args, Class, Entry, HashedKey, Intrinsic, IteratorRecord, JsResult, Kind, Known, Object, Table, TableCursor, Value,
+    Vm, object_class,
+};
 
 pub static MAP_ITERATOR_PROTOTYPE: ObjectSpec =
     ObjectSpec::object(&[next_method(step_as_next, step::<Map>), to_string_tag("Map Iterator")])
         .inherits(Some(Known::IteratorPrototype));
 
-pub static SET_ITERATOR_PROTOTYPE: ObjectSpec =
-    ObjectSpec::object(&[next_method(step_as_next, step::<Set>), to_string_tag("Set Iterator")])
-        .inherits(Some(Known::IteratorPrototype));
+pub static SET_ITERATOR_PROTOTYPE: ObjectSpec = ObjectSpec::object(&[
+    next_method(step_as_next, step::<Set>).intrinsic(Intrinsic::SetIteratorNext),
+    to_string_tag("Set Iterator"),
+])
+.inherits(Some(Known::IteratorPrototype));
 
 object_class! {
     /// Also the layout of a set's iterator, which differs only in its kind.
@@ -58,11 +63,40 @@ fn step<C: Collection>(vm: &mut Vm, this: Value) -> JsResult<Option<Value>> {
     let Some(iterator) = this.as_object().filter(|it| it.kind(vm) == iterator_class::<C>().0).map(TableIterator) else {
         return Err(vm.incompatible_receiver(&format!("{} Iterator.prototype.next", C::NAME), this));
     };
-    let Some(table) = iterator.table(vm) else { return Ok(None) };
-    let mut cursor = TableCursor { table, index: iterator.position(vm) };
-    let entry = cursor.advance(vm);
-    iterator.set_table(vm, entry.map(|_| cursor.table));
-    iterator.set_position(vm, cursor.index);
-    let pair = entry.map(|entry| (cursor.table.key(vm, entry), cursor.table.value(vm, entry)));
-    Ok(pair.map(|(key, value)| iterator.yields(vm).select(vm, key, value)))
+    Ok(iterator
+        .advance(vm)
+        .map(|(table, entry)| iterator.yields(vm).select(vm, table.key(vm, entry), table.value(vm, entry))))
+}
+
+impl TableIterator {
+    #[inline(always)]
+    fn advance(self, vm: &Vm) -> Option<(Table, Entry)> {
+        let table = self.table(vm)?;
+        let mut cursor = TableCursor { table, index: self.position(vm) };
+        let entry = cursor.advance(vm);
+        if entry.is_none() || cursor.table != table {
+            self.set_table(vm, entry.map(|_| cursor.table));
+        }
+        self.set_position(vm, cursor.index);
+        Some((cursor.table, entry?))
+    }
+}
+
+/// An iterator over a set's values that is being run by the builtin `next`. It can give their hashes too.
+pub(super) struct SetValues(TableIterator);
+
+impl SetValues {
+    #[inline(always)]
+    pub fn of(vm: &Vm, record: IteratorRecord) -> Option<SetValues> {
+        let [subject, next] = record.to_values();
+        let iterator = subject.as_object().filter(|it| it.kind(vm) == Kind::SetIterator).map(TableIterator)?;
+        let is_plain =
+            iterator.yields(vm) == IterationKind::Values && next.is_intrinsic(vm, Intrinsic::SetIteratorNext);
+        is_plain.then_some(SetValues(iterator))
+    }
+
+    #[inline(always)]
+    pub fn next(&self, vm: &Vm) -> Option<HashedKey> {
+        self.0.advance(vm).map(|(table, entry)| table.hashed_key(vm, entry))
+    }
 }

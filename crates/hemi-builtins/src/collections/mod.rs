@@ -71,8 +71,8 @@ trait Collection: Class + Into<Value> {
 
     /// Says whether the key was there.
     #[inline]
-    fn remove(self, vm: &mut Vm, key: Value) -> bool {
-        let Some(entry) = self.find(vm, key) else { return false };
+    fn remove(self, vm: &mut Vm, key: HashedKey) -> bool {
+        let Some(entry) = self.table(vm).find(vm, key) else { return false };
         let table = self.table(vm).remove(vm, entry);
         self.set_table(vm, table);
         true
@@ -155,7 +155,8 @@ fn has<C: Collection>(vm: &mut Vm, args: Args) -> JsResult<Value> {
 }
 
 fn delete<C: Collection>(vm: &mut Vm, args: Args) -> JsResult<Value> {
-    Ok(C::receiver(vm, args, "delete")?.remove(vm, args.get(0)).into())
+    let (collection, key) = (C::receiver(vm, args, "delete")?, HashedKey::new(vm, args.get(0)));
+    Ok(collection.remove(vm, key).into())
 }
 
 fn size<C: Collection>(vm: &mut Vm, args: Args) -> JsResult<Value> {

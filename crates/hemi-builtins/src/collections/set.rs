@@ -3,7 +3,9 @@
 use super::{Collection, Set, WeakSet, clear, delete, for_each, has, iterator, size};
 use crate::iterator::return_this;
 use hemi_vm::spec::{ObjectSpec, alias, getter, known, method, to_string_tag};
-use hemi_vm::{Args, Builtin, Intrinsic, IteratorRecord, JsResult, Known, Table, TableCursor, Value, Vm, atom};
+use hemi_vm::{
+    Args, Builtin, HashedKey, Intrinsic, IteratorRecord, JsResult, Known, Table, TableCursor, Value, Vm, atom,
+};
 
 pub static SET: ObjectSpec = ObjectSpec::constructor(
     Builtin::new("Set", 0, construct::<Set>),
@@ -60,7 +62,7 @@ fn add<C: Collection>(vm: &mut Vm, args: Args) -> JsResult<Value> {
     add_to(vm, set, args.get(0)).map(|()| args.this())
 }
 
-#[inline]
+#[inline(always)]
 fn add_to<C: Collection>(vm: &mut Vm, set: C, item: Value) -> JsResult<()> {
     let key = C::key_to_add(vm, item)?;
     set.insert(vm, key, key.value())
@@ -76,14 +78,29 @@ impl Set {
         self.table(vm).copy(vm).map(|table| Set::with_table(vm, table))
     }
 
+    #[inline]
+    fn contains(self, vm: &Vm, item: HashedKey) -> bool {
+        self.table(vm).find(vm, item).is_some()
+    }
+
+    #[inline]
+    fn include(self, vm: &mut Vm, item: HashedKey) -> JsResult<bool> {
+        self.insert(vm, item, item.value()).map(|()| true)
+    }
+
+    fn exclude(self, vm: &mut Vm, item: HashedKey) -> JsResult<bool> {
+        self.remove(vm, item);
+        Ok(true)
+    }
+
     fn size(self, vm: &Vm) -> f64 {
         self.table(vm).len(vm).into()
     }
 
     /// Whether `test`, which may change the set, accepts every item.
-    fn all(self, vm: &mut Vm, mut test: impl FnMut(&mut Vm, Value) -> JsResult<bool>) -> JsResult<bool> {
+    fn all(self, vm: &mut Vm, mut test: impl FnMut(&mut Vm, HashedKey) -> JsResult<bool>) -> JsResult<bool> {
         let mut cursor = TableCursor::new(self.table(vm));
-        while let Some(item) = cursor.advance(vm).map(|entry| cursor.table.key(vm, entry)) {
+        while let Some(item) = cursor.advance(vm).map(|entry| cursor.table.hashed_key(vm, entry)) {
             vm.poll()?;
             if !test(vm, item)? {
                 return Ok(false);
@@ -119,8 +136,12 @@ impl SetLike {
         Ok(SetLike { object, size, has, keys: object.get(vm, atom::KEYS)?.to_callable(vm)? })
     }
 
-    fn has(self, vm: &mut Vm, item: Value) -> JsResult<bool> {
-        Ok(vm.call(self.has, self.object, &[item])?.to_boolean(vm))
+    #[inline]
+    fn has(self, vm: &mut Vm, item: HashedKey) -> JsResult<bool> {
+        if let Some(set) = self.object.downcast::<Set>(vm).filter(|_| self.has.is_intrinsic(vm, Intrinsic::SetHas)) {
+            return Ok(set.contains(vm, item));
+        }
+        Ok(vm.call(self.has, self.object, &[item.value()])?.to_boolean(vm))
     }
 
     fn keys(self, vm: &mut Vm) -> JsResult<Keys> {
@@ -135,9 +156,17 @@ impl SetLike {
 struct Keys(IteratorRecord);
 
 impl Keys {
+    #[inline(always)]
+    fn next(&mut self, vm: &mut Vm) -> JsResult<Option<HashedKey>> {
+        match iterator::SetValues::of(vm, self.0) {
+            Some(values) => Ok(values.next(vm)),
+            None => Ok(self.0.step(vm)?.map(|item| HashedKey::new(vm, item))),
+        }
+    }
+
     /// Whether `test` accepts every item. The iterator is closed at the first that it does not.
-    fn all(mut self, vm: &mut Vm, mut test: impl FnMut(&mut Vm, Value) -> JsResult<bool>) -> JsResult<bool> {
-        while let Some(item) = self.0.step(vm)? {
+    fn all(mut self, vm: &mut Vm, mut test: impl FnMut(&mut Vm, HashedKey) -> JsResult<bool>) -> JsResult<bool> {
+        while let Some(item) = self.next(vm)? {
             vm.poll()?;
             if !test(vm, item)? {
                 return self.0.close(vm).map(|()| false);
@@ -155,21 +184,17 @@ fn operands(vm: &mut Vm, args: Args, method: &str) -> JsResult<(Set, SetLike)> {
 fn union(vm: &mut Vm, args: Args) -> JsResult<Value> {
     let (set, other) = operands(vm, args, "union")?;
     let (keys, result) = (other.keys(vm)?, set.copy(vm)?);
-    keys.0.for_each(vm, |vm, item| add_to(vm, result, item))?;
+    keys.all(vm, |vm, item| result.include(vm, item))?;
     Ok(result.into())
 }
 
 /// <https://tc39.es/ecma262/#sec-set.prototype.intersection>
 fn intersection(vm: &mut Vm, args: Args) -> JsResult<Value> {
     let ((set, other), result) = (operands(vm, args, "intersection")?, Set::empty(vm));
-    let add_if = |vm: &mut Vm, item, is_shared| if is_shared { add_to(vm, result, item) } else { Ok(()) };
     if set.size(vm) <= other.size {
-        set.all(vm, |vm, item| other.has(vm, item).and_then(|is_shared| add_if(vm, item, is_shared)).map(|()| true))?;
+        set.all(vm, |vm, item| Ok(!other.has(vm, item)? || result.include(vm, item)?))?;
     } else {
-        other.keys(vm)?.0.for_each(vm, |vm, item| {
-            let is_shared = set.find(vm, item).is_some();
-            add_if(vm, item, is_shared)
-        })?;
+        other.keys(vm)?.all(vm, |vm, item| Ok(!set.contains(vm, item) || result.include(vm, item)?))?;
     }
     Ok(result.into())
 }
@@ -179,12 +204,9 @@ fn difference(vm: &mut Vm, args: Args) -> JsResult<Value> {
     let (set, other) = operands(vm, args, "difference")?;
     let result = set.copy(vm)?;
     if set.size(vm) <= other.size {
-        result.all(vm, |vm, item| Ok(!other.has(vm, item)? || result.remove(vm, item)))?;
+        result.all(vm, |vm, item| Ok(!other.has(vm, item)? || result.exclude(vm, item)?))?;
     } else {
-        other.keys(vm)?.0.for_each(vm, |vm, item| {
-            result.remove(vm, item);
-            Ok(())
-        })?;
+        other.keys(vm)?.all(vm, |vm, item| result.exclude(vm, item))?;
     }
     Ok(result.into())
 }
@@ -193,13 +215,7 @@ fn difference(vm: &mut Vm, args: Args) -> JsResult<Value> {
 fn symmetric_difference(vm: &mut Vm, args: Args) -> JsResult<Value> {
     let (set, other) = operands(vm, args, "symmetricDifference")?;
     let (keys, result) = (other.keys(vm)?, set.copy(vm)?);
-    keys.0.for_each(vm, |vm, item| {
-        if set.find(vm, item).is_none() {
-            return add_to(vm, result, item);
-        }
-        result.remove(vm, item);
-        Ok(())
-    })?;
+    keys.all(vm, |vm, item| if set.contains(vm, item) { result.exclude(vm, item) } else { result.include(vm, item) })?;
     Ok(result.into())
 }
 
@@ -212,7 +228,7 @@ fn is_subset_of(vm: &mut Vm, args: Args) -> JsResult<Value> {
 /// <https://tc39.es/ecma262/#sec-set.prototype.issupersetof>
 fn is_superset_of(vm: &mut Vm, args: Args) -> JsResult<Value> {
     let (set, other) = operands(vm, args, "isSupersetOf")?;
-    Ok((set.size(vm) >= other.size && other.keys(vm)?.all(vm, |vm, item| Ok(set.find(vm, item).is_some()))?).into())
+    Ok((set.size(vm) >= other.size && other.keys(vm)?.all(vm, |vm, item| Ok(set.contains(vm, item)))?).into())
 }
 
 /// <https://tc39.es/ecma262/#sec-set.prototype.isdisjointfrom>
@@ -221,7 +237,7 @@ fn is_disjoint_from(vm: &mut Vm, args: Args) -> JsResult<Value> {
     let is_disjoint = if set.size(vm) <= other.size {
         set.all(vm, |vm, item| Ok(!other.has(vm, item)?))?
     } else {
-        other.keys(vm)?.all(vm, |vm, item| Ok(set.find(vm, item).is_none()))?
+        other.keys(vm)?.all(vm, |vm, item| Ok(!set.contains(vm, item)))?
     };
     Ok(is_disjoint.into())
 }

@@ -1,5 +1,6 @@
 //! The tokens of JSON, read in place from text of either width. Nothing here touches the heap.
 
+use super::block::{Block, run_end};
 use hemi_base::number::parse_decimal_prefix;
 use hemi_base::{CodeUnit, Text, TextBuf};
 
@@ -16,23 +17,21 @@ fn malformed<T>(at: usize, problem: &'static str) -> Result<T, Malformed> {
 
 /// The unit at `at` if it is Latin-1, and zero at the end. JSON gives neither 0xFF nor zero a meaning.
 #[inline(always)]
-fn byte<U: CodeUnit>(units: &[U], at: usize) -> u8 {
+pub(super) fn byte<U: CodeUnit>(units: &[U], at: usize) -> u8 {
     units.get(at).map_or(0, |unit| unit.unit().min(0xFF) as u8)
 }
 
 /// The place and the first byte of the next token.
 #[inline(always)]
 pub(super) fn skip_space<U: CodeUnit>(units: &[U], mut at: usize) -> (usize, u8) {
-    loop {
-        match byte(units, at) {
-            b' ' | b'\t' | b'\n' | b'\r' => at += 1,
-            first => return (at, first),
-        }
+    if byte(units, at) <= b' ' {
+        at = run_end(units, at, Block::space_len);
     }
+    (at, byte(units, at))
 }
 
 /// The end of `word`, which should be at `start`.
-#[inline]
+#[inline(always)]
 pub(super) fn keyword<U: CodeUnit>(units: &[U], start: usize, word: &str) -> Result<usize, Malformed> {
     match (start..).zip(word.bytes()).find(|&(at, wanted)| byte(units, at) != wanted) {
         Some((at, _)) => Err(Malformed { at, problem: None }),
@@ -41,13 +40,18 @@ pub(super) fn keyword<U: CodeUnit>(units: &[U], start: usize, word: &str) -> Res
 }
 
 /// The value and the end of the number at `start`.
-#[inline]
+#[inline(always)]
 pub(super) fn number<U: CodeUnit>(units: &[U], start: usize) -> Result<(f64, usize), Malformed> {
-    let digits =
-        |from: usize, problem| match units[from..].iter().take_while(|it| matches!(it.unit(), 0x30..=0x39)).count() {
-            0 => malformed(from, problem),
-            count => Ok(from + count),
-        };
+    const POWERS_OF_TEN: [f64; 15] = [1e0, 1e1, 1e2, 1e3, 1e4, 1e5, 1e6, 1e7, 1e8, 1e9, 1e10, 1e11, 1e12, 1e13, 1e14];
+    let mut significand = 0_i64;
+    let mut digits = |from: usize, problem| {
+        let mut end = from;
+        while let digit @ b'0'..=b'9' = byte(units, end) {
+            significand = significand.wrapping_mul(10).wrapping_add((digit - b'0').into());
+            end += 1;
+        }
+        if end == from { malformed(from, problem) } else { Ok(end) }
+    };
     let first = start + usize::from(byte(units, start) == b'-');
     let integer_end = digits(first, "No number after minus sign in JSON")?;
     if byte(units, first) == b'0' && integer_end > first + 1 {
@@ -60,10 +64,9 @@ pub(super) fn number<U: CodeUnit>(units: &[U], start: usize) -> Result<(f64, usi
     if matches!(byte(units, end), b'e' | b'E') {
         let sign = usize::from(matches!(byte(units, end + 1), b'+' | b'-'));
         end = digits(end + 1 + sign, "Exponent part is missing a number in JSON")?;
-    }
-    // A double holds any integer of this many digits exactly.
-    if end == integer_end && end - first <= 15 {
-        let size = units[first..end].iter().fold(0, |sum, digit| sum * 10 + i64::from(digit.unit() - 0x30)) as f64;
+    } else if end - first <= POWERS_OF_TEN.len() {
+        // A double holds both numbers exactly, so the quotient is rounded once.
+        let size = significand as f64 / POWERS_OF_TEN[(end - integer_end).saturating_sub(1)];
         return Ok((if first > start { -size } else { size }, end));
     }
     Ok((parse_decimal_prefix(U::text(&units[start..end])).map_or(f64::NAN, |(number, _)| number), end))
@@ -72,7 +75,7 @@ pub(super) fn number<U: CodeUnit>(units: &[U], start: usize) -> Result<(f64, usi
 /// The end of the run of units from `start` that stand for themselves in a string, and whether a quote follows.
 #[inline(always)]
 pub(super) fn plain_run<U: CodeUnit>(units: &[U], start: usize) -> (usize, bool) {
-    let end = start + super::quote::run_length(&units[start..], |unit| (unit < 0x20) | (unit == 0x22) | (unit == 0x5C));
+    let end = run_end(units, start, Block::plain_len);
     (end, byte(units, end) == b'"')
 }
 

@@ -1,14 +1,15 @@
 //! <https://tc39.es/ecma262/#sec-json-object>
 
+mod block;
 mod lexer;
 mod parse;
 mod quote;
+mod recent;
 mod revive;
 mod stringify;
 
 use hemi_vm::spec::{ObjectSpec, method, to_string_tag};
 use hemi_vm::{Args, Attributes, Integrity, JsResult, JsString, Kind, Object, PropertyKey, Shape, Value, Vm};
-use parse::Parser;
 
 pub static JSON: ObjectSpec = ObjectSpec::object(&[
     method("parse", 2, parse),
@@ -21,7 +22,7 @@ pub static JSON: ObjectSpec = ObjectSpec::object(&[
 /// <https://tc39.es/ecma262/#sec-json.parse>
 fn parse(vm: &mut Vm, args: Args) -> JsResult<Value> {
     let (source, reviver) = (args.get(0).to_string(vm)?.flatten(vm), args.get(1));
-    let (value, record) = Parser::new(source, reviver.is_callable(vm)).parse(vm)?;
+    let (value, record) = parse::parse(vm, source, reviver.is_callable(vm))?;
     if record.is_none() {
         return Ok(value);
     }
@@ -38,7 +39,7 @@ fn wrap(vm: &mut Vm, value: Value) -> JsResult<(Object, PropertyKey)> {
 /// <https://tc39.es/ecma262/#sec-json.rawjson>
 fn raw_json(vm: &mut Vm, args: Args) -> JsResult<Value> {
     let source = args.get(0).to_string(vm)?.flatten(vm);
-    let (value, _) = Parser::new(source, false).parse(vm)?;
+    let (value, _) = parse::parse(vm, source, false)?;
     if value.is_object() || source.text(vm).trim_start().trim_end().len() != source.text(vm).len() {
         return Err(vm.syntax_error("Invalid value for JSON.rawJSON"));
     }

@@ -3,17 +3,21 @@
 //! Invariant: the source may move at any allocation, so each token borrows it anew. The members of the open arrays
 //! and objects wait on one stack, so that each is made once, at its final size.
 
+use super::block::{self, Block};
 use super::lexer::{self, Malformed};
+use super::recent::Recent;
 use super::revive::Record;
-use hemi_base::{Text, TextBuf, with_units};
-use hemi_vm::{Array, FlatString, JsResult, JsString, Name, Object, PropertyKey, Shape, Throw, Value, ValueVec, Vm};
+use hemi_base::{CodeUnit, Text, TextBuf};
+use hemi_vm::{Array, FlatString, JsResult, JsString, PropertyKey, Throw, Value, ValueVec, Vm};
+use std::marker::PhantomData;
 
-/// The entries in each of the two caches, which are roots by lying on the native stack.
-const CACHE_LEN: usize = 64;
-/// The most properties that an object holds inline.
-const MAX_INLINE: u32 = 128;
+/// The value, and with `keeps_records` what a reviver needs to know of its source.
+pub(super) fn parse(vm: &mut Vm, source: FlatString, keeps_records: bool) -> JsResult<(Value, Option<Record>)> {
+    let parse = if source.is_wide(vm) { Parser::<u16>::parse } else { Parser::<u8>::parse };
+    parse(vm, source, keeps_records)
+}
 
-pub(super) struct Parser {
+struct Parser<U> {
     source: FlatString,
     at: usize,
     /// Elements, or keys and values in turn.
@@ -21,54 +25,69 @@ pub(super) struct Parser {
     /// For a reviver: the same stack with a [`Record`] in place of each value.
     records: Option<ValueVec>,
     decoded: TextBuf,
-    /// Recent keys. Most recur, and comparing one is cheaper than interning it.
-    names: [Option<Name>; CACHE_LEN],
-    /// The shapes of recent objects.
-    shapes: [Option<Shape>; CACHE_LEN],
+    recent: Recent,
+    width: PhantomData<U>,
 }
 
-/// Runs a function of the lexer on the source, at the parser's place.
-macro_rules! lex {
-    ($parser:ident, $vm:ident, $function:ident $(, $argument:expr)*) => {
-        with_units!($parser.source.text($vm), |units| lexer::$function(units, $parser.at $(, $argument)*))
-    };
-}
-
-impl Parser {
-    pub(super) fn new(source: FlatString, keeps_records: bool) -> Parser {
-        Parser {
+impl<U: CodeUnit> Parser<U> {
+    fn parse(vm: &mut Vm, source: FlatString, keeps_records: bool) -> JsResult<(Value, Option<Record>)> {
+        let mut parser = Parser::<U> {
             source,
             at: 0,
-            members: ValueVec::default(),
+            members: ValueVec::with_capacity(vm, 32),
             records: keeps_records.then(ValueVec::default),
             decoded: TextBuf::default(),
-            names: [None; CACHE_LEN],
-            shapes: [None; CACHE_LEN],
+            recent: Recent::of_realm(vm),
+            width: PhantomData,
+        };
+        parser.push_value(vm)?;
+        parser.peek(vm);
+        if parser.at < source.len(vm) as usize {
+            return Err(parser.expected(vm, "Unexpected non-whitespace character after JSON"));
         }
+        Ok((parser.members.get(vm, 0), parser.records.map(|records| Record::assume(records.get(vm, 0)))))
     }
 
-    pub(super) fn parse(&mut self, vm: &mut Vm) -> JsResult<(Value, Option<Record>)> {
-        self.push_value(vm)?;
-        self.peek(vm);
-        if self.at < self.source.len(vm) as usize {
-            return Err(self.expected(vm, "Unexpected non-whitespace character after JSON"));
-        }
-        Ok((self.members.get(vm, 0), self.records.as_ref().map(|records| Record::assume(records.get(vm, 0)))))
+    #[inline(always)]
+    fn units<'a>(&self, vm: &'a Vm) -> &'a [U] {
+        U::units(self.source.text(vm)).unwrap_or_default()
     }
 
     /// Moves to the next token, and gives its first byte.
     #[inline(always)]
     fn peek(&mut self, vm: &Vm) -> u8 {
         let first;
-        (self.at, first) = lex!(self, vm, skip_space);
+        (self.at, first) = lexer::skip_space(self.units(vm), self.at);
         first
     }
 
     #[inline(always)]
-    fn eat(&mut self, vm: &Vm, punctuator: u8) -> bool {
-        let is_next = self.peek(vm) == punctuator;
-        self.at += usize::from(is_next);
-        is_next
+    fn expect(&mut self, vm: &mut Vm, punctuator: u8, problem: &'static str) -> JsResult<()> {
+        if self.peek(vm) != punctuator {
+            return Err(self.expected(vm, problem));
+        }
+        self.at += 1;
+        Ok(())
+    }
+
+    /// Reads the comma or the `closer` after a member, and says whether it was a comma.
+    #[inline(always)]
+    fn has_more(&mut self, vm: &mut Vm, closer: u8, problem: &'static str) -> JsResult<bool> {
+        let next = self.peek(vm);
+        if next != b',' && next != closer {
+            return Err(self.expected(vm, problem));
+        }
+        self.at += 1;
+        vm.poll().map(|()| next == b',')
+    }
+
+    /// Reads the opening bracket, and the `closer` if that is next. Says whether there are members.
+    #[inline(always)]
+    fn open(&mut self, vm: &mut Vm, closer: u8) -> JsResult<bool> {
+        self.at += 1;
+        let is_empty = self.peek(vm) == closer;
+        self.at += usize::from(is_empty);
+        vm.poll().map(|()| !is_empty)
     }
 
     #[cold]
@@ -82,159 +101,116 @@ impl Parser {
         self.fail(vm, Malformed { at: self.at, problem: Some(problem) })
     }
 
+    #[inline(always)]
     fn push_value(&mut self, vm: &mut Vm) -> JsResult<()> {
-        vm.poll()?;
         let (first, start, base) = (self.peek(vm), self.at, self.members.len());
         let value = match first {
             b'"' => self.string(vm)?.into(),
-            b'-' | b'0'..=b'9' => {
-                let number;
-                (number, self.at) = lex!(self, vm, number).map_err(|error| self.fail(vm, error))?;
-                number.into()
-            }
-            b'{' => {
-                self.push_properties(vm).and_then(|()| make_object(vm, &mut self.members, base, &mut self.shapes))?
-            }
-            b'[' => self.push_elements(vm).and_then(|()| make_array(vm, &mut self.members, base))?,
+            b'-' | b'0'..=b'9' => self.number(vm)?,
+            b'{' => self.object(vm)?,
+            b'[' => self.array(vm)?,
             b't' => self.keyword(vm, "true", Value::TRUE)?,
             b'f' => self.keyword(vm, "false", Value::FALSE)?,
             b'n' => self.keyword(vm, "null", Value::NULL)?,
             _ => return Err(self.fail(vm, Malformed { at: start, problem: None })),
         };
-        if let Some(records) = &mut self.records {
-            let detail = match first {
-                b'{' => make_object(vm, records, base, &mut self.shapes)?,
-                b'[' => make_array(vm, records, base)?,
-                _ => self.source.substring(vm, start as u32..self.at as u32).into(),
-            };
-            let record = Record::new(vm, value, detail);
-            records.push(vm, record.into())?;
+        if self.records.is_some() {
+            self.record(vm, value, start, base)?;
         }
         self.members.push(vm, value)
     }
 
-    #[inline]
+    /// Notes the `value` that began at `start`, when the stacks were `base` high.
+    #[inline(never)]
+    fn record(&mut self, vm: &mut Vm, value: Value, start: usize, base: u32) -> JsResult<()> {
+        let first = lexer::byte(self.units(vm), start);
+        let Some(records) = &mut self.records else { return Ok(()) };
+        let detail = match first {
+            b'{' => self.recent.make_object(vm, records, base)?,
+            b'[' => make_array(vm, records, base)?,
+            _ => self.source.substring(vm, start as u32..self.at as u32).into(),
+        };
+        let record = Record::new(vm, value, detail);
+        records.push(vm, record.into())
+    }
+
+    #[inline(always)]
     fn keyword(&mut self, vm: &mut Vm, word: &str, value: Value) -> JsResult<Value> {
-        self.at = lex!(self, vm, keyword, word).map_err(|error| self.fail(vm, error))?;
+        self.at = lexer::keyword(self.units(vm), self.at, word).map_err(|error| self.fail(vm, error))?;
         Ok(value)
     }
 
-    fn push_elements(&mut self, vm: &mut Vm) -> JsResult<()> {
-        self.at += 1;
-        let mut has_more = self.peek(vm) != b']';
-        while has_more {
-            self.push_value(vm)?;
-            has_more = self.eat(vm, b',');
-        }
-        if self.eat(vm, b']') {
-            Ok(())
-        } else {
-            Err(self.expected(vm, "Expected ',' or ']' after array element in JSON"))
-        }
+    #[inline(never)]
+    fn number(&mut self, vm: &mut Vm) -> JsResult<Value> {
+        let number;
+        (number, self.at) = lexer::number(self.units(vm), self.at).map_err(|error| self.fail(vm, error))?;
+        Ok(number.into())
     }
 
-    fn push_properties(&mut self, vm: &mut Vm) -> JsResult<()> {
-        self.at += 1;
-        let (mut has_more, mut missing_key) = (self.peek(vm) != b'}', "Expected property name or '}' in JSON");
+    #[inline(never)]
+    fn array(&mut self, vm: &mut Vm) -> JsResult<Value> {
+        let (base, mut has_more) = (self.members.len(), self.open(vm, b']')?);
         while has_more {
-            if !self.eat(vm, b'"') {
-                return Err(self.expected(vm, missing_key));
-            }
-            let key = self.key(vm)?.to_compact_value(vm);
+            self.push_value(vm)?;
+            has_more = self.has_more(vm, b']', "Expected ',' or ']' after array element in JSON")?;
+        }
+        make_array(vm, &mut self.members, base)
+    }
+
+    #[inline(never)]
+    fn object(&mut self, vm: &mut Vm) -> JsResult<Value> {
+        let (base, mut has_more) = (self.members.len(), self.open(vm, b'}')?);
+        let mut missing_key = "Expected property name or '}' in JSON";
+        while has_more {
+            self.expect(vm, b'"', missing_key)?;
+            let key = self.key(vm)?;
             self.members.push(vm, key)?;
             self.records.as_mut().map_or(Ok(()), |records| records.push(vm, key))?;
-            if !self.eat(vm, b':') {
-                return Err(self.expected(vm, "Expected ':' after property name in JSON"));
-            }
+            self.expect(vm, b':', "Expected ':' after property name in JSON")?;
             self.push_value(vm)?;
-            (has_more, missing_key) = (self.eat(vm, b','), "Expected double-quoted property name in JSON");
+            has_more = self.has_more(vm, b'}', "Expected ',' or '}' after property value in JSON")?;
+            missing_key = "Expected double-quoted property name in JSON";
         }
-        if self.eat(vm, b'}') {
-            Ok(())
-        } else {
-            Err(self.expected(vm, "Expected ',' or '}' after property value in JSON"))
-        }
+        self.recent.make_object(vm, &mut self.members, base)
     }
 
-    /// Reads the rest of a string into `decoded`.
-    fn decode(&mut self, vm: &mut Vm) -> JsResult<Text<'_>> {
-        self.at = lex!(self, vm, string, &mut self.decoded).map_err(|error| self.fail(vm, error))?;
+    /// Reads the rest of a string into `decoded`, and gives what `make` makes of that.
+    #[inline(never)]
+    fn decode<T>(&mut self, vm: &mut Vm, make: impl FnOnce(&mut Vm, Text) -> JsResult<T>) -> JsResult<T> {
+        self.at = lexer::string(self.units(vm), self.at, &mut self.decoded).map_err(|error| self.fail(vm, error))?;
         vm.reserve(self.decoded.len())?;
-        Ok(self.decoded.as_text())
+        make(vm, self.decoded.as_text())
     }
 
-    #[inline]
+    #[inline(always)]
     fn string(&mut self, vm: &mut Vm) -> JsResult<JsString> {
         self.at += 1;
-        let (end, is_closed) = lex!(self, vm, plain_run);
+        let (end, is_closed) = lexer::plain_run(self.units(vm), self.at);
         if !is_closed {
-            return self.decode(vm).and_then(|text| JsString::new(vm, text));
+            return self.decode(vm, JsString::new);
         }
         let start = std::mem::replace(&mut self.at, end + 1);
         Ok(self.source.substring(vm, start as u32..end as u32))
     }
 
-    #[inline]
-    fn key(&mut self, vm: &mut Vm) -> JsResult<PropertyKey> {
-        let (end, is_closed) = lex!(self, vm, plain_run);
-        let text = self.source.text(vm).slice(self.at..end);
-        let unit = |index| usize::from(text.get(index).unwrap_or(0));
-        let slot = (text.len() + unit(0) * 5 + unit(text.len().wrapping_sub(1)) * 11) % CACHE_LEN;
-        if let Some(name) = self.names[slot]
-            && is_closed
-            && name.string().as_flat(vm).is_some_and(|known| known.text(vm) == text)
-        {
-            self.at = end + 1;
-            return Ok(name.into());
+    /// As a compact value.
+    #[inline(always)]
+    fn key(&mut self, vm: &mut Vm) -> JsResult<Value> {
+        let block = Block::at(self.units(vm), self.at);
+        let len = block.plain_len();
+        if len < block::LEN && lexer::byte(self.units(vm), self.at + len) == b'"' && (!U::WIDE || block.is_exact(len)) {
+            self.at += len + 1;
+            return Ok(self.recent.key(vm, block, len));
         }
-        let text = self.decode(vm)?;
-        let key = PropertyKey::from_text(vm, text);
-        if let PropertyKey::Name(name) = key {
-            self.names[slot] = Some(name);
-        }
-        Ok(key)
+        self.decode(vm, |vm, text| Ok(PropertyKey::from_text(vm, text).to_compact_value(vm)))
     }
 }
 
 /// Takes the elements from `base` up off the stack.
+#[inline]
 fn make_array(vm: &mut Vm, stack: &mut ValueVec, base: u32) -> JsResult<Value> {
-    let len = stack.len() - base;
+    let (len, members) = (stack.len() - base, stack.storage());
     vm.reserve_values(len.into())?;
-    let array = Array::from_fn(vm, len, |vm, index| stack.get(vm, base + index));
     stack.truncate(base);
-    Ok(array.into())
-}
-
-/// Takes the keys and values from `base` up off the stack.
-fn make_object(
-    vm: &mut Vm,
-    stack: &mut ValueVec,
-    base: u32,
-    shapes: &mut [Option<Shape>; CACHE_LEN],
-) -> JsResult<Value> {
-    let count = (stack.len() - base) / 2;
-    let key = |vm: &Vm, index| stack.get(vm, base + index * 2);
-    let value = |vm: &Vm, index| stack.get(vm, base + index * 2 + 1);
-    let hash = (0..count).fold(0_u32, |hash, index| (hash ^ key(vm, index).payload()).wrapping_mul(0x9E37_79B1));
-    let cached = &mut shapes[(hash >> (32 - CACHE_LEN.ilog2())) as usize];
-    let has_keys = |vm: &Vm, shape: Shape| {
-        count == shape.len(vm).into()
-            && (0..count).all(|index| key(vm, index) == shape.property(vm, index).0.string().into())
-    };
-    let object;
-    if let Some(shape) = cached.filter(|&shape| has_keys(vm, shape)) {
-        object = Object::with_shape(vm, shape);
-        (0..count).for_each(|index| object.set_property_at(vm, index, value(vm, index)));
-    } else {
-        // An object with very many keys is a map, which soon turns into a dictionary and needs no slots.
-        let root = Object::literal_root(vm, Object::literal_capacity(if count > MAX_INLINE { 0 } else { count }));
-        object = Object::with_shape(vm, root);
-        for index in 0..count {
-            vm.poll()?;
-            object.create_data_property(vm, PropertyKey::from_compact_value(key(vm, index)), value(vm, index))?;
-        }
-        *cached = object.listing_shape(vm).filter(|_| count <= MAX_INLINE);
-    }
-    stack.truncate(base);
-    Ok(object.into())
+    Ok(Array::from_fn(vm, len, |vm, index| members.get(vm, base + index)).into())
 }

@@ -2,16 +2,15 @@
 
 use super::quote::quote;
 use hemi_base::TextBuf;
-use hemi_base::number::NumberBuffer;
 use hemi_vm::{
-    Args, Attributes, HashedKey, JsResult, JsString, Kind, Object, PropertyKey, Shape, Table, Throw, Value, ValueArray,
-    ValueVec, Vm, atom,
+    Args, Attributes, HashedKey, JsResult, JsString, Kind, Known, Object, PropertyKey, Shape, StringBuilder, Table,
+    Throw, Value, ValueArray, ValueVec, Vm, atom,
 };
 
 const MAX_GAP: usize = 10;
 
 struct Writer {
-    out: TextBuf,
+    out: StringBuilder,
     replacer: Option<Value>,
     /// The keys that a replacer array allows.
     allowed: Option<ValueArray>,
@@ -25,11 +24,15 @@ pub(super) fn stringify(vm: &mut Vm, args: Args) -> JsResult<Value> {
     let replacer = Some(args.get(1)).filter(|replacer| replacer.is_callable(vm));
     let allowed = (replacer.is_none() && args.get(1).is_array(vm)?).then(|| property_list(vm, args.get(1).assume()));
     let (allowed, gap) = (allowed.transpose()?, gap(vm, args.get(2))?);
-    let mut writer = Writer { out: TextBuf::with_capacity(128), replacer, allowed, gap, path: ValueVec::default() };
-    let (holder, key) = super::wrap(vm, args.get(0))?;
+    let mut writer = Writer { out: StringBuilder::default(), replacer, allowed, gap, path: ValueVec::default() };
+    // Only a replacer sees the holder.
+    let (holder, key) = match replacer {
+        Some(_) => super::wrap(vm, args.get(0))?,
+        None => (vm.known(Known::ObjectPrototype), PropertyKey::from_string(vm, JsString::EMPTY)),
+    };
     let Some(value) = writer.prepare(vm, holder, key, args.get(0))? else { return Ok(Value::UNDEFINED) };
     writer.value(vm, key, value)?;
-    JsString::new(vm, writer.out.as_text()).map(Value::from)
+    writer.out.finish(vm).map(Value::from)
 }
 
 /// The distinct strings and numbers of a replacer array, as strings.
@@ -88,48 +91,36 @@ impl Writer {
             let name = key.to_value(vm);
             value = vm.call(replacer, holder.into(), &[name, value])?;
         }
+        if value.is_string() || value.is_number() {
+            return Ok(Some(value));
+        }
         let is_left_out = value.is_undefined() || value.as_symbol().is_some() || value.is_callable(vm);
         (!is_left_out).then(|| unwrap(vm, value)).transpose()
     }
 
     /// The second half.
-    #[inline]
+    #[inline(always)]
     fn value(&mut self, vm: &mut Vm, key: PropertyKey, value: Value) -> JsResult<()> {
         if let Some(string) = value.as_string() {
-            return self.string(vm, string);
+            return quote(vm, &mut self.out, string);
         }
         match (value.as_object(), value.as_number(), value.as_bool()) {
             (Some(object), ..) => return self.object(vm, key, object),
-            (_, Some(number), _) if number.is_finite() => self.out.push_str(NumberBuffer::default().format(number)),
-            (.., Some(flag)) => self.out.push_str(if flag { "true" } else { "false" }),
+            (_, Some(number), _) if number.is_finite() => self.out.push_number(number),
+            (.., Some(flag)) => self.out.text.push_str(if flag { "true" } else { "false" }),
             _ if value.as_bigint().is_some() => return Err(vm.type_error("Do not know how to serialize a BigInt")),
-            _ => self.out.push_str("null"),
+            _ => self.out.text.push_str("null"),
         }
         Ok(())
     }
 
-    #[inline]
-    fn string(&mut self, vm: &mut Vm, string: JsString) -> JsResult<()> {
-        self.make_room(vm, string.len(vm) as usize)?;
-        quote(&mut self.out, string.to_text(vm));
-        Ok(())
-    }
-
-    /// Polls, and fails if the text cannot grow by `more`.
-    #[inline(always)]
-    fn make_room(&self, vm: &mut Vm, more: usize) -> JsResult<()> {
-        vm.poll()?;
-        JsString::check_len(vm, self.out.len() + more)?;
-        vm.reserve(self.out.len() + more)
-    }
-
+    #[inline(never)]
     fn object(&mut self, vm: &mut Vm, key: PropertyKey, object: Object) -> JsResult<()> {
         if object.kind(vm) == Kind::RawJson {
             let raw = object.property_at(vm, 0).value.to_string(vm)?;
-            self.make_room(vm, raw.len(vm) as usize)?;
-            self.out.push_text(raw.to_text(vm));
-            return Ok(());
+            return self.out.push(vm, raw);
         }
+        vm.poll()?;
         let (is_array, depth) = (Value::from(object).is_array(vm)?, self.path.len());
         let earlier = self.path.iter(vm).position(|open| open == object.into());
         self.path.push(vm, object.into())?;
@@ -138,8 +129,8 @@ impl Writer {
             return Err(self.circular(vm, start as u32));
         }
         let [open, close] = if is_array { *b"[]" } else { *b"{}" };
-        self.out.push(open.into());
-        let start = self.out.len();
+        self.out.text.push(open.into());
+        let start = self.out.text.len();
         match (self.allowed, object.listing_shape(vm)) {
             _ if is_array => self.elements(vm, object, start)?,
             (None, Some(shape)) => self.shaped_properties(vm, object, shape, start)?,
@@ -149,18 +140,18 @@ impl Writer {
             }
         }
         self.path.truncate(depth);
-        if self.out.len() > start {
+        if self.out.text.len() > start {
             self.break_line();
         }
-        self.out.push(close.into());
+        self.out.text.push(close.into());
         Ok(())
     }
 
     /// Starts a member of the object whose first member goes at `start`.
     #[inline(always)]
     fn separate(&mut self, start: usize) {
-        if self.out.len() > start {
-            self.out.push(b','.into());
+        if self.out.text.len() > start {
+            self.out.text.push(b','.into());
         }
         self.break_line();
     }
@@ -168,15 +159,16 @@ impl Writer {
     #[inline(always)]
     fn break_line(&mut self) {
         if !self.gap.is_empty() {
-            self.out.push(b'\n'.into());
-            (0..self.path.len() / 2).for_each(|_| self.out.push_text(self.gap.as_text()));
+            self.out.text.push(b'\n'.into());
+            (0..self.path.len() / 2).for_each(|_| self.out.text.push_text(self.gap.as_text()));
         }
     }
 
     /// <https://tc39.es/ecma262/#sec-serializejsonarray>
     fn elements(&mut self, vm: &mut Vm, array: Object, start: usize) -> JsResult<()> {
         for index in 0..array.length_of_array_like(vm)? {
-            self.make_room(vm, 0)?;
+            vm.poll()?;
+            self.out.reserve(vm, 1)?;
             let key = PropertyKey::from_integer(vm, index);
             let value = array.get(vm, key)?;
             let value = self.prepare(vm, array, key, value)?.unwrap_or(Value::NULL);
@@ -227,10 +219,10 @@ impl Writer {
     ) -> JsResult<()> {
         let Some(value) = self.prepare(vm, holder, key, value)? else { return Ok(()) };
         self.separate(start);
-        self.string(vm, name)?;
-        self.out.push(b':'.into());
+        quote(vm, &mut self.out, name)?;
+        self.out.text.push(b':'.into());
         if !self.gap.is_empty() {
-            self.out.push(b' '.into());
+            self.out.text.push(b' '.into());
         }
         self.value(vm, key, value)
     }

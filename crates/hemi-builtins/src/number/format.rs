@@ -1,6 +1,8 @@
 //! Spells numbers. Digits are rounded from a double's exact value, and a tie goes away from zero.
 
 use dashu_int::UBig;
+use hemi_base::number::NumberBuffer;
+use smallvec::SmallVec;
 
 /// No double has more significant decimal digits.
 const MAX_DIGITS: usize = 767;
@@ -24,26 +26,57 @@ fn spell(digits: &[u8]) -> impl Iterator<Item = char> {
 
 /// Significant digits, the first of which stands for a multiple of `10 ** exponent`.
 struct Decimal {
-    digits: Vec<u8>,
+    digits: SmallVec<[u8; 32]>,
     exponent: i32,
 }
 
 impl Decimal {
-    /// From Rust's `{:e}` format.
-    fn parse(text: String) -> Decimal {
-        let (significand, exponent) = text.split_once('e').expect("the number is finite");
-        let digits = significand.bytes().filter(u8::is_ascii_digit).map(|digit| digit - b'0').collect();
-        Decimal { digits, exponent: exponent.parse().expect("the exponent is an integer") }
+    /// From digits that may have a sign, a point and an exponent.
+    #[inline(always)]
+    fn parse(text: &str) -> Decimal {
+        let end = text.bytes().position(|byte| byte == b'e').unwrap_or(text.len());
+        let mut exponent = text.get(end + 1..).map_or(0, |it| it.parse().expect("an integer")) - 1;
+        let (mut digits, mut is_whole) = (SmallVec::new(), true);
+        for &byte in &text.as_bytes()[..end] {
+            match byte {
+                b'-' => {}
+                b'.' => is_whole = false,
+                b'0' if digits.is_empty() => exponent -= i32::from(!is_whole),
+                _ => {
+                    digits.push(byte - b'0');
+                    exponent += i32::from(is_whole);
+                }
+            }
+        }
+        Decimal { exponent: if digits.is_empty() { 0 } else { exponent }, digits }
     }
 
-    /// Rust rounds ties to even, so this asks for one digit more, and for all of them if that one leaves a doubt.
+    /// As few digits as identify the number, and at least one.
+    #[inline(always)]
+    fn shortest(number: f64) -> Decimal {
+        let mut decimal = Decimal::parse(NumberBuffer::default().format(number));
+        decimal.digits.resize(decimal.digits.iter().rposition(|&digit| digit != 0).map_or(1, |last| last + 1), 0);
+        decimal
+    }
+
+    /// The shortest digits round as the exact ones do, unless they end in the very midpoint or stop too soon.
+    #[inline(always)]
     fn rounded(number: f64, precision: usize) -> Decimal {
-        let mut decimal = Decimal::parse(format!("{number:.precision$e}"));
-        if decimal.digits[precision] == 5 {
-            decimal = Decimal::parse(format!("{number:.MAX_DIGITS$e}"));
+        let mut decimal = Decimal::shortest(number);
+        let is_in_doubt = match decimal.digits.get(precision..) {
+            Some([5]) => true,
+            Some([_, ..]) => false,
+            _ => precision > f64::DIGITS as usize || number.is_subnormal(),
+        };
+        if is_in_doubt {
+            // Rust rounds ties to even, so this asks for more digits, and for all if those leave a doubt.
+            decimal = Decimal::parse(&format!("{number:.*e}", precision.max(20)));
+            if matches!(decimal.digits.get(precision..), Some([5, rest @ ..]) if rest.iter().all(|&digit| digit == 0)) {
+                decimal = Decimal::parse(&format!("{number:.MAX_DIGITS$e}"));
+            }
         }
-        let rounds_up = decimal.digits[precision] >= 5;
-        decimal.digits.truncate(precision);
+        let rounds_up = decimal.digits.get(precision).is_some_and(|&digit| digit >= 5);
+        decimal.digits.resize(precision, 0);
         if rounds_up && increment(&mut decimal.digits, 10) {
             decimal.digits[0] = 1;
             decimal.exponent += 1;
@@ -51,32 +84,59 @@ impl Decimal {
         decimal
     }
 
-    /// The digits, with a point after the first `whole` of them unless that is all.
-    fn with_point(&self, whole: usize) -> String {
-        let (whole, fraction) = self.digits.split_at(whole);
-        spell(whole).chain((!fraction.is_empty()).then_some('.')).chain(spell(fraction)).collect()
+    /// Writes the digits, with a point after the first `whole` of them unless that is all.
+    fn write(&self, text: &mut String, whole: usize) {
+        for (index, digit) in spell(&self.digits).enumerate() {
+            text.extend((index == whole).then_some('.'));
+            text.push(digit);
+        }
     }
 
-    fn to_exponential(&self) -> String {
-        format!("{}e{:+}", self.with_point(1), self.exponent)
+    fn write_exponential(&self, text: &mut String) {
+        self.write(text, 1);
+        text.push_str(if self.exponent < 0 { "e" } else { "e+" });
+        text.push_str(NumberBuffer::default().format(self.exponent.into()));
     }
+}
+
+fn start_with_sign(number: f64) -> String {
+    String::with_capacity(32) + sign(number)
 }
 
 /// For a finite number. With no `precision`, it has as many digits as identify the number.
 pub(super) fn exponential(number: f64, precision: Option<usize>) -> String {
-    let decimal = precision.map_or_else(|| Decimal::parse(format!("{number:e}")), |it| Decimal::rounded(number, it));
-    format!("{}{}", sign(number), decimal.to_exponential())
+    let mut text = start_with_sign(number);
+    precision.map_or_else(|| Decimal::shortest(number), |it| Decimal::rounded(number, it)).write_exponential(&mut text);
+    text
 }
 
 /// For a finite number.
 pub(super) fn with_precision(number: f64, precision: usize) -> String {
-    let decimal = Decimal::rounded(number, precision);
-    let magnitude = match decimal.exponent {
-        exponent @ -6..0 => format!("0.{}{}", "0".repeat((-1 - exponent) as usize), decimal.with_point(precision)),
-        exponent @ 0.. if (exponent as usize) < precision => decimal.with_point(exponent as usize + 1),
-        _ => decimal.to_exponential(),
-    };
-    format!("{}{magnitude}", sign(number))
+    let (decimal, mut text) = (Decimal::rounded(number, precision), start_with_sign(number));
+    match decimal.exponent {
+        exponent @ -6..0 => {
+            text.push_str(&"0.00000"[..(1 - exponent) as usize]);
+            decimal.write(&mut text, precision);
+        }
+        exponent @ 0.. if (exponent as usize) < precision => decimal.write(&mut text, exponent as usize + 1),
+        _ => decimal.write_exponential(&mut text),
+    }
+    text
+}
+
+/// The same as [`in_radix`], at the end of `buffer`.
+#[inline]
+pub(super) fn unsigned_in_radix(mut integer: u32, radix: u8, buffer: &mut [u8; 32]) -> &[u8] {
+    let mut start = buffer.len();
+    while integer > 0 || start == buffer.len() {
+        start -= 1;
+        let (quotient, digit) = match radix {
+            16 => (integer / 16, integer % 16),
+            _ => (integer / u32::from(radix), integer % u32::from(radix)),
+        };
+        (integer, buffer[start]) = (quotient, DIGITS[digit as usize]);
+    }
+    &buffer[start..]
 }
 
 /// For a finite number. The whole part is exact, and the fraction stops once it identifies the number.

@@ -4,7 +4,7 @@
 use super::new_promise_with_resolvers;
 use crate::error::new_aggregate_error;
 use hemi_vm::{Args, Array, Attributes, Builtin, Function, IteratorRecord, JsResult, Name, Object, Value, ValueArray};
-use hemi_vm::{CombinatorElement, Vm, atom};
+use hemi_vm::{CombinatorElement, Known, Promise, Vm, atom};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Combinator {
@@ -113,6 +113,7 @@ pub fn combine(vm: &mut Vm, args: Args, combinator: Combinator) -> JsResult<Valu
 fn subscribe(vm: &mut Vm, args: Args, combinator: Combinator, [resolve, reject]: [Value; 2]) -> JsResult<()> {
     let constructor = args.this();
     let to_promise = constructor.get(vm, atom::RESOLVE)?.to_callable(vm)?;
+    let is_own = constructor == vm.known(Known::Promise).into();
     let tally = Tally::new(vm, if combinator == Combinator::Any { reject } else { resolve });
     IteratorRecord::new(vm, args.get(0))?.for_each(vm, |vm, input| {
         let promise = vm.call(to_promise, constructor, &[input])?;
@@ -124,7 +125,13 @@ fn subscribe(vm: &mut Vm, args: Args, combinator: Combinator, [resolve, reject]:
             Combinator::Any => [resolve, element(&ANY_ELEMENT)],
             Combinator::Race => [resolve, reject],
         };
-        promise.invoke(vm, atom::THEN, &handlers).map(|_| ())
+        let then = promise.get(vm, atom::THEN)?;
+        // The handlers cannot throw when the result is this realm's promise, so what `then` returns would go unused.
+        match Promise::if_plain(vm, promise, then).filter(|_| is_own) {
+            Some(promise) => promise.then(vm, handlers[0], handlers[1], None),
+            None => _ = vm.call(then, promise, &handlers)?,
+        }
+        Ok(())
     })?;
     if combinator != Combinator::Race {
         tally.count_down(vm, combinator)?;

@@ -166,7 +166,7 @@ impl Pattern {
         Ok(is_found)
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn find_quietly(
         self,
         vm: &mut Vm,
@@ -175,10 +175,15 @@ impl Pattern {
         sticky: bool,
         into: &mut [u32],
     ) -> JsResult<bool> {
-        let (program, text) = (self.program(vm), subject.text(vm));
-        let result =
-            SCRATCH.with_borrow_mut(|scratch| program.exec(text, start as usize, sticky, into, scratch, vm.guard()));
-        result.map_err(|halt| vm.halt(halt))
+        self.search(vm, subject, start, sticky, into).map_err(|halt| vm.halt(halt))
+    }
+
+    #[inline(never)]
+    fn search(self, vm: &Vm, subject: FlatString, start: u32, sticky: bool, into: &mut [u32]) -> Result<bool, Halt> {
+        SCRATCH.with_borrow_mut(
+            #[inline(always)]
+            |scratch| self.program(vm).exec(subject.text(vm), start as usize, sticky, into, scratch, vm.guard()),
+        )
     }
 
     /// Calls `visit`, which must not run JavaScript, with the offsets of each match that a global search finds.
@@ -189,16 +194,22 @@ impl Pattern {
         subject: FlatString,
         mut visit: impl FnMut(&mut Vm, &[u32]) -> JsResult<()>,
     ) -> JsResult<()> {
-        let (flags, mut start) = (self.flags(vm), 0);
+        let (flags, mut start, mut last) = (self.flags(vm), 0, None);
         let mut buffer = OffsetBuffer::default();
         let offsets = self.offsets_in(vm, &mut buffer);
-        while start <= subject.len(vm) && self.find(vm, subject, start, flags.contains(Flags::STICKY), offsets)? {
+        while start <= subject.len(vm)
+            && self.find_quietly(vm, subject, start, flags.contains(Flags::STICKY), offsets)?
+        {
+            last = Some(offsets[0]);
             vm.poll()?;
             visit(vm, offsets)?;
             start = offsets[1];
             if start == offsets[0] {
                 start = advance(vm, subject, start.into(), flags.is_unicode()) as u32;
             }
+        }
+        if let Some(start) = last {
+            State::current(vm).record_match(vm, self, subject, start);
         }
         Ok(())
     }

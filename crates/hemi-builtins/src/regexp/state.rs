@@ -1,6 +1,7 @@
 //! What each realm remembers about regular expressions.
 
 use super::pattern::Pattern;
+use crate::realm_data::{self, Topic};
 use hemi_vm::{FlatString, JsString, Known, Protector, Value, ValueArray, Vm};
 
 /// The properties of `RegExp.prototype` that the fast paths do not look up.
@@ -39,14 +40,7 @@ pub struct State(ValueArray);
 impl State {
     #[inline(always)]
     pub fn current(vm: &mut Vm) -> State {
-        vm.realm().library_data(vm).map_or_else(|| State::create(vm), State)
-    }
-
-    #[cold]
-    fn create(vm: &mut Vm) -> State {
-        let slots = ValueArray::new(vm, Slot::Count as u32);
-        vm.realm().set_library_data(vm, Some(slots));
-        State(slots)
+        State(realm_data::slots(vm, Topic::RegExp, Slot::Count as u32))
     }
 
     #[inline(always)]

@@ -69,15 +69,10 @@ pub fn repeat(vm: &mut Vm, args: Args) -> JsResult<Value> {
         let count = args.get(0).describe(vm);
         return Err(vm.range_error(format_args!("Invalid count value: {count}")));
     }
-    repeated(vm, string, count as u32).map(Value::from)
-}
-
-/// Doubling makes a rope of logarithmic size, so the characters cost nothing until they are read.
-fn repeated(vm: &mut Vm, string: JsString, count: u32) -> JsResult<JsString> {
-    (0..u32::BITS - count.leading_zeros()).rev().try_fold(JsString::EMPTY, |half, bit| {
-        let doubled = half.concat(vm, half)?;
-        if count >> bit & 1 == 0 { Ok(doubled) } else { doubled.concat(vm, string) }
-    })
+    match (count * f64::from(string.len(vm))) as u32 {
+        0 => Ok(JsString::EMPTY.into()),
+        len => string.cycle(vm, len).map(Value::from),
+    }
 }
 
 /// <https://tc39.es/ecma262/#sec-string.prototype.padend>
@@ -101,10 +96,5 @@ fn padding(vm: &mut Vm, args: Args, string: JsString) -> JsResult<JsString> {
         Value::UNDEFINED => JsString::from_latin1_char(b' '),
         filler => filler.to_string(vm)?,
     };
-    let (missing, len) = (u32::try_from(missing).unwrap_or(u32::MAX), filler.len(vm));
-    if len == 0 {
-        return Ok(JsString::EMPTY);
-    }
-    let rest = filler.substring(vm, 0..missing % len);
-    repeated(vm, filler, missing / len)?.concat(vm, rest)
+    if filler.is_empty(vm) { Ok(filler) } else { filler.cycle(vm, u32::try_from(missing).unwrap_or(u32::MAX)) }
 }

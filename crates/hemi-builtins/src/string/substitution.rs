@@ -1,54 +1,9 @@
 //! What `replace` puts in place of a match, and the string that it builds.
 
-use hemi_base::{CodeUnit, TextBuf, with_units};
-use hemi_vm::{FlatString, JsResult, JsString, PropertyKey, Value, ValueVec, Vm};
+use hemi_base::{CodeUnit, with_units};
+use hemi_vm::{FlatString, JsResult, JsString, PropertyKey, StringBuilder, Value, ValueVec, Vm};
 use smallvec::SmallVec;
 use std::ops::Range;
-
-/// A string under construction, whose size is checked and charged as it grows.
-#[derive(Default)]
-struct Output {
-    text: TextBuf,
-    /// The length up to which it may grow with no more checks.
-    allowance: usize,
-}
-
-impl Output {
-    #[inline]
-    fn push_range(&mut self, vm: &mut Vm, string: FlatString, range: Range<u32>) -> JsResult<()> {
-        if range.is_empty() {
-            return Ok(());
-        }
-        if self.text.len() + range.len() > self.allowance {
-            self.grow(vm, self.text.len() + range.len(), string.len(vm))?;
-        }
-        self.text.push_text(string.text(vm).slice(range.start as usize..range.end as usize));
-        Ok(())
-    }
-
-    #[inline]
-    fn push(&mut self, vm: &mut Vm, string: JsString) -> JsResult<()> {
-        let string = string.flatten(vm);
-        self.push_range(vm, string, 0..string.len(vm))
-    }
-
-    /// Results tend to be about as long as what they are taken from, so `source_len` saves reallocations.
-    #[inline(never)]
-    fn grow(&mut self, vm: &mut Vm, len: usize, source_len: u32) -> JsResult<()> {
-        JsString::check_len(vm, len)?;
-        self.allowance = (len * 2).max(source_len as usize + 64).min(JsString::MAX_LEN as usize);
-        vm.reserve(self.allowance)?;
-        match &mut self.text {
-            TextBuf::Latin1(units) => units.reserve_exact(self.allowance - units.len()),
-            TextBuf::Utf16(units) => units.reserve_exact(self.allowance - units.len()),
-        }
-        Ok(())
-    }
-
-    fn finish(&self, vm: &mut Vm) -> JsResult<JsString> {
-        JsString::new(vm, self.text.as_text())
-    }
-}
 
 /// One match, from whichever kind of search.
 pub trait Match {
@@ -114,7 +69,7 @@ impl Replacement {
             Replacement::Text(text) => Ok(*text),
             Replacement::Function(function) => call(vm, function, subject, found),
             Replacement::Template(template) => {
-                let mut output = Output::default();
+                let mut output = StringBuilder::default();
                 expand(vm, &mut output, template, subject, found)?;
                 output.finish(vm)
             }
@@ -134,7 +89,7 @@ impl Replacement {
 pub struct Rewrite {
     subject: FlatString,
     replacement: Replacement,
-    output: Output,
+    output: StringBuilder,
     /// How much of the subject `output` accounts for.
     consumed: u32,
 }
@@ -142,7 +97,7 @@ pub struct Rewrite {
 impl Rewrite {
     #[inline]
     pub fn new(subject: FlatString, replacement: Replacement) -> Rewrite {
-        Rewrite { subject, replacement, output: Output::default(), consumed: 0 }
+        Rewrite { subject, replacement, output: StringBuilder::default(), consumed: 0 }
     }
 
     #[inline]
@@ -205,7 +160,7 @@ fn position_of(vm: &Vm, string: FlatString, wanted: u8, from: u32) -> Option<u32
 /// <https://tc39.es/ecma262/#sec-getsubstitution>
 fn expand(
     vm: &mut Vm,
-    output: &mut Output,
+    output: &mut StringBuilder,
     template: FlatString,
     subject: FlatString,
     found: &impl Match,

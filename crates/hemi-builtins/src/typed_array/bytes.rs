@@ -1,11 +1,9 @@
 //! Loops over the bytes of a typed array. They run no script, and are compiled once for each width of element.
 
+use hemi_base::sort::sort_by_key;
 use hemi_base::{Guard, Halt};
 use hemi_vm::{ElementType, JsResult, Kind, TypedArray, Value, Vm};
 use std::ops::{Range, RangeInclusive};
-
-/// Longer runs are split at the median first, so that a sort can be interrupted.
-const SORT_STEP: usize = 1 << 20;
 
 /// Calls `$function` with the elements of `$array` as a slice of byte arrays.
 macro_rules! with_elements {
@@ -129,21 +127,10 @@ fn sort_by_keys<const N: usize>(elements: &mut [[u8; N]], element: ElementType, 
             (bits, _) => bits ^ flip,
         });
     }
-    let result = sort_unsigned(elements, guard);
+    let result = sort_by_key(elements, load, guard);
     for element in elements {
         let key = load(element);
         *element = narrow(if infinity.is_some() && key & sign == 0 { !key } else { key ^ flip });
     }
     result
-}
-
-fn sort_unsigned<const N: usize>(keys: &mut [[u8; N]], guard: &Guard) -> Result<(), Halt> {
-    guard.check()?;
-    if keys.len() <= SORT_STEP {
-        keys.sort_unstable_by_key(load);
-        return Ok(());
-    }
-    let (below, _, above) = keys.select_nth_unstable_by_key(keys.len() / 2, load);
-    sort_unsigned(below, guard)?;
-    sort_unsigned(above, guard)
 }

@@ -96,7 +96,7 @@ function reduceRight(callback, ...initial) {
 }
 
 function sort(compare) {
-  if (compare !== undefined) $comparator(compare);
+  if (compare !== undefined) $checkComparator(compare);
   const length = $validate(this, "sort");
   if (compare === undefined) return $sortNumerically(this);
   const sorted = $clone(this);
@@ -106,7 +106,7 @@ function sort(compare) {
 }
 
 function toSorted(compare) {
-  if (compare !== undefined) $comparator(compare);
+  if (compare !== undefined) $checkComparator(compare);
   const length = $validate(this, "toSorted");
   const sorted = $clone(this);
   if (compare === undefined) return $sortNumerically(sorted);

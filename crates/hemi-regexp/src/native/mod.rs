@@ -81,23 +81,23 @@ impl MachineCode {
     #[inline(always)]
     pub fn run<U: CodeUnit>(&self, program: &Program, mut search: Search<U>, stack: &mut Stack) -> Result<bool, Halt> {
         stack.0.reserve(KEPT_STACK_ENTRIES);
-        let mut outcome = self.enter(program, &mut search, stack.0.spare_capacity_mut());
+        let (guard, mut outcome) = (search.guard, self.enter(program, &mut search, stack.0.spare_capacity_mut()));
         if outcome == Outcome::StackFull {
-            outcome = self.enter_with_large_stack(program, &mut search);
+            outcome = self.enter_with_large_stack(program, search);
         }
         match outcome {
             Outcome::Mismatch | Outcome::Match => Ok(outcome == Outcome::Match),
-            Outcome::Halted if search.guard.is_interrupted() => Err(Halt::Interrupted),
+            Outcome::Halted if guard.is_interrupted() => Err(Halt::Interrupted),
             Outcome::Halted | Outcome::StackFull => Err(Halt::StackOverflow),
         }
     }
 
     /// Starts over. Pages of the stack cost nothing until they are touched, so it need not grow in steps.
     #[cold]
-    fn enter_with_large_stack<U: CodeUnit>(&self, program: &Program, search: &mut Search<U>) -> Outcome {
+    fn enter_with_large_stack<U: CodeUnit>(&self, program: &Program, mut search: Search<U>) -> Outcome {
         let mut stack = Vec::new();
         match stack.try_reserve_exact(MAX_STACK_ENTRIES) {
-            Ok(()) => self.enter(program, search, stack.spare_capacity_mut()),
+            Ok(()) => self.enter(program, &mut search, stack.spare_capacity_mut()),
             Err(_) => Outcome::StackFull,
         }
     }

@@ -10,7 +10,7 @@ mod words;
 use crate::arithmetic::Operator;
 use crate::cell::{HASH_MASK, cell, header, pair};
 use crate::immortal::BIGINT_SHAPE;
-use crate::{JsResult, Kind, Value, Vm};
+use crate::{JsResult, JsString, Kind, Value, Vm};
 use dashu_int::{IBig, Sign, UBig};
 use hemi_base::Text;
 use hemi_base::number::radix_prefix;
@@ -50,8 +50,12 @@ impl BigInt {
 
     pub fn new(vm: &mut Vm, integer: &IBig) -> JsResult<BigInt> {
         let (sign, digits) = integer.as_sign_words();
+        BigInt::from_checked_digits(vm, sign == Sign::Negative, digits)
+    }
+
+    fn from_checked_digits(vm: &mut Vm, is_negative: bool, digits: &[u64]) -> JsResult<BigInt> {
         BigInt::check_bits(vm, digits.len() as u64 * 64)?;
-        Ok(BigInt::from_digits(vm, sign == Sign::Negative, digits))
+        Ok(BigInt::from_digits(vm, is_negative, digits))
     }
 
     /// A `RangeError` if no BigInt can have so many bits.
@@ -123,7 +127,11 @@ impl BigInt {
             (_, Some(0x2D)) => (Sign::Negative, 10, 1),
             (_, first) => (Sign::Positive, 10, usize::from(first == Some(0x2B))),
         };
-        let digits = text.slice(skip..text.len()).to_string();
+        let digits = text.slice(skip..text.len());
+        if let Some(small) = hemi_base::with_units!(digits, |units| parse_small(units, radix)) {
+            return Ok(Some(BigInt::from_digits(vm, sign == Sign::Negative, &[small as u64, (small >> 64) as u64])));
+        }
+        let digits = digits.to_string();
         // The library also accepts separators and a second sign.
         if !digits.chars().all(|c| c.is_digit(radix)) {
             return Ok(None);
@@ -133,12 +141,54 @@ impl BigInt {
         magnitude.map(|magnitude| BigInt::new(vm, &IBig::from_parts(sign, magnitude))).transpose()
     }
 
+    /// `radix` is from 2 to 36.
+    pub fn to_string(self, vm: &mut Vm, radix: u8) -> JsResult<JsString> {
+        let low = |high: u64| u128::from(high) << 64 | u128::from(self.digits(vm).first().copied().unwrap_or(0));
+        let magnitude = match *self.digits(vm) {
+            [] | [_] if radix == 10 => low(0),
+            [_, high] if radix == 10 => low(high),
+            _ => {
+                let text = self.to_ibig(vm).in_radix(radix).to_string();
+                return JsString::new(vm, Text::Latin1(text.as_bytes()));
+            }
+        };
+        let digits = vm.string(itoa::Buffer::new().format(magnitude));
+        if self.is_negative(vm) { JsString::from_latin1_char(b'-').concat(vm, digits) } else { Ok(digits) }
+    }
+
+    #[inline(always)]
+    fn operand(self, vm: &Vm) -> small::Operand<'_> {
+        small::Operand { is_negative: self.is_negative(vm), words: self.digits(vm) }
+    }
+
     pub(crate) fn apply(self, vm: &mut Vm, operator: Operator, other: BigInt) -> JsResult<BigInt> {
-        let operand = |bigint: BigInt| small::Operand { is_negative: bigint.is_negative(vm), words: bigint.digits(vm) };
-        let mut buffer = small::Buffer::default();
-        match small::apply(operator, operand(self), operand(other), &mut buffer) {
+        match small::apply(operator, self.operand(vm), other.operand(vm), &mut [0; small::CAPACITY]) {
             Some(result) => Ok(BigInt::from_digits(vm, result.is_negative, result.words)),
+            None => self.apply_to_large(vm, operator, other),
+        }
+    }
+
+    /// For a sum the library has no better method to repay copying the operands.
+    #[inline(never)]
+    fn apply_to_large(self, vm: &mut Vm, operator: Operator, other: BigInt) -> JsResult<BigInt> {
+        let is_sum = matches!(operator, Operator::Add | Operator::Sub);
+        let mut buffer = vec![0; if is_sum { self.len(vm).max(other.len(vm)) as usize + 1 } else { 0 }];
+        match is_sum.then(|| small::apply(operator, self.operand(vm), other.operand(vm), &mut buffer)).flatten() {
+            Some(result) => BigInt::from_checked_digits(vm, result.is_negative, words::trimmed(result.words)),
             None => large::apply(vm, operator, self, other),
         }
     }
+}
+
+/// `None` if `units` are not all digits, or are none or too many.
+fn parse_small<U: hemi_base::CodeUnit>(units: &[U], radix: u32) -> Option<u128> {
+    // So many digits of any radix up to 16 fit a word.
+    units.chunks(15).try_fold((!units.is_empty()).then_some(0_u128)?, |total, chunk| {
+        let push = |word: u64, unit: &U| {
+            Some(word * u64::from(radix) + u64::from(char::from_u32((*unit).into())?.to_digit(radix)?))
+        };
+        total
+            .checked_mul(u64::from(radix).pow(chunk.len() as u32).into())?
+            .checked_add(chunk.iter().try_fold(0, push)?.into())
+    })
 }

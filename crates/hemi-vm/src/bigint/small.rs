@@ -1,21 +1,11 @@
-//! The BigInt operators on the native stack, with no allocation. Whatever does not fit the buffer, or would throw, is
+//! The BigInt operators by schoolbook methods, into a given buffer. Whatever does not fit the buffer, or would throw, is
 //! left to [`super::large`].
 
 use super::words;
 use crate::arithmetic::Operator;
 
 /// Room for the product of two 1024-bit numbers, and for dividing it.
-const CAPACITY: usize = 34;
-
-/// Zeros, until a result is written.
-pub(super) struct Buffer([u64; CAPACITY]);
-
-impl Default for Buffer {
-    #[inline(always)]
-    fn default() -> Buffer {
-        Buffer([0; CAPACITY])
-    }
-}
+pub(super) const CAPACITY: usize = 34;
 
 /// An input has no leading zero words, and is not negative if it is zero. A result may break either rule.
 #[derive(Clone, Copy)]
@@ -24,9 +14,9 @@ pub(super) struct Operand<'a> {
     pub words: &'a [u64],
 }
 
+/// `out` starts as zeros. For a division it is no longer than [`CAPACITY`].
 #[inline(always)]
-pub(super) fn apply<'a>(operator: Operator, a: Operand, b: Operand, buffer: &'a mut Buffer) -> Option<Operand<'a>> {
-    let out = &mut buffer.0;
+pub(super) fn apply<'a>(operator: Operator, a: Operand, b: Operand, out: &'a mut [u64]) -> Option<Operand<'a>> {
     match operator {
         Operator::Add => add(out, a, b),
         Operator::Sub => add(out, a, Operand { is_negative: !b.is_negative, ..b }),
@@ -145,7 +135,7 @@ mod tests {
 
     fn compute(operator: Operator, a: &IBig, b: &IBig) -> Option<IBig> {
         let [a, b] = [a, b].map(IBig::as_sign_words).map(|(sign, words)| Operand { is_negative: sign.into(), words });
-        let mut buffer = Buffer::default();
+        let mut buffer = [0; CAPACITY];
         apply(operator, a, b, &mut buffer).map(|it| IBig::from_sign_words(Sign::from(it.is_negative), it.words))
     }
 

@@ -17,9 +17,14 @@ pub(super) fn compare(a: &[u64], b: &[u64]) -> Ordering {
 /// `a + b` or `a - b`, by `step`, into as many words as `a` has. `b` has no more. Returns the carry.
 #[inline(always)]
 pub(super) fn ripple(out: &mut [u64], a: &[u64], b: &[u64], step: impl Fn(u64, u64, bool) -> (u64, bool)) -> bool {
-    let mut carry = false;
-    for (index, (out, &a)) in out.iter_mut().zip(a).enumerate() {
-        (*out, carry) = step(a, b.get(index).copied().unwrap_or(0), carry);
+    const GROUP: usize = 8;
+    let (mut carry, groups) = (false, b.as_chunks::<GROUP>().0);
+    // Within a group the carry stays in the processor's flag.
+    for ((out, a), b) in out.as_chunks_mut::<GROUP>().0.iter_mut().zip(a.as_chunks::<GROUP>().0).zip(groups) {
+        (0..GROUP).for_each(|index| (out[index], carry) = step(a[index], b[index], carry));
+    }
+    for index in groups.len() * GROUP..a.len() {
+        (out[index], carry) = step(a[index], b.get(index).copied().unwrap_or(0), carry);
     }
     carry
 }

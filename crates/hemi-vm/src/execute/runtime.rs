@@ -59,7 +59,7 @@ pub(super) fn call(vm: &mut Vm, at: Activation, function: Runtime, first: Reg) -
             }
         }
         Runtime::ArraySpread => IteratorRecord::new(vm, arg(1))?.append_to(vm, arg(0).assume()).map(done),
-        Runtime::CopyProperties => copy_properties(vm, arg(0).assume(), arg(1), |_, _| true).map(done),
+        Runtime::CopyProperties => copy_properties(vm, arg(0).assume(), arg(1)).map(done),
         Runtime::RestProperties => rest_properties(vm, arg(0), arg(1).assume()).map(Value::from),
         Runtime::SetLiteralPrototype if arg(1).is_object() || arg(1).is_null() => {
             arg(0).assume::<Object>().set_prototype_of(vm, arg(1).as_object()).map(|_| Value::UNDEFINED)
@@ -137,16 +137,12 @@ fn has_with_binding(vm: &mut Vm, object: Object, name: Name) -> JsResult<bool> {
 }
 
 /// <https://tc39.es/ecma262/#sec-copydataproperties>
-fn copy_properties(
-    vm: &mut Vm,
-    target: Object,
-    source: Value,
-    wanted: impl Fn(&Vm, PropertyKey) -> bool,
-) -> JsResult<()> {
+fn copy_properties(vm: &mut Vm, target: Object, source: Value) -> JsResult<()> {
     if source.is_nullish() {
         return Ok(());
     }
-    source.to_object(vm)?.for_each_enumerable(vm, wanted, |vm, key, value| target.create_data_property(vm, key, value))
+    let source = source.to_object(vm)?;
+    target.copy_properties(vm, source, |vm, key, value| target.create_data_property(vm, key, value))
 }
 
 fn rest_properties(vm: &mut Vm, source: Value, excluded: Array) -> JsResult<Object> {
@@ -156,5 +152,6 @@ fn rest_properties(vm: &mut Vm, source: Value, excluded: Array) -> JsResult<Obje
     }
     let rest = Object::new(vm);
     let is_wanted = |vm: &Vm, key| excluded.elements(vm).iter(vm).all(|it| PropertyKey::from_compact_value(it) != key);
-    copy_properties(vm, rest, source, is_wanted).map(|()| rest)
+    let define = |vm: &mut Vm, key, value| rest.create_data_property(vm, key, value);
+    source.to_object(vm)?.for_each_enumerable(vm, is_wanted, define).map(|()| rest)
 }

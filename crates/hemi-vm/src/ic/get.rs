@@ -125,7 +125,12 @@ fn look_up_out_of_line(vm: &mut Vm, base: Value, name: Name) -> Found {
 fn look_up(vm: &mut Vm, base: Value, name: Name, site: Option<Site>) -> Found {
     let Some(shape) = shape_of(vm, base) else { return Found::Unknown };
     let handler = site.map_or_else(|| vm.probe(Access::Get, shape, name), |site| site.find(vm, Access::Get, shape));
-    handler.and_then(|handler| apply(vm, base, name, handler)).unwrap_or_else(|| miss(vm, base, name, site))
+    if let Some(handler) = handler
+        && let Some(found) = apply(vm, base, name, handler)
+    {
+        return found;
+    }
+    miss(vm, base, name, site)
 }
 
 #[inline(never)]
@@ -218,8 +223,20 @@ fn inherited_handler(vm: &mut Vm, first: Option<Object>, name: Name, has_site: b
     Some((kind, cell.0))
 }
 
+/// The value, if the megamorphic cache leads straight to it.
+#[inline(always)]
+fn cached_data(vm: &Vm, base: Value, name: Name) -> Option<Value> {
+    load_data(vm, base.payload(), vm.probe(Access::Get, shape_of(vm, base)?, name)?)
+}
+
 /// `base.name`, with `receiver` as a getter's `this`.
 pub(crate) fn get_named(vm: &mut Vm, base: Value, name: Name, receiver: Value, site: Option<Site>) -> JsResult<Value> {
+    let cached = if site.is_none() { cached_data(vm, base, name) } else { None };
+    cached.map_or_else(|| look_up_and_read(vm, base, name, receiver, site), Ok)
+}
+
+#[inline(never)]
+fn look_up_and_read(vm: &mut Vm, base: Value, name: Name, receiver: Value, site: Option<Site>) -> JsResult<Value> {
     match look_up(vm, base, name, site) {
         Found::Own(property) | Found::Inherited(property) => property.read(vm, receiver),
         Found::Nothing => Ok(Value::UNDEFINED),
@@ -238,7 +255,13 @@ fn get_generically(vm: &mut Vm, base: Value, key: PropertyKey, receiver: Value) 
 }
 
 /// The value of a data property, or `undefined` if there is none, found without running JavaScript.
+#[inline(always)]
 pub(crate) fn peek(vm: &mut Vm, base: Value, name: Name) -> Option<Value> {
+    cached_data(vm, base, name).or_else(|| look_up_data(vm, base, name))
+}
+
+#[inline(never)]
+fn look_up_data(vm: &mut Vm, base: Value, name: Name) -> Option<Value> {
     let property = match look_up(vm, base, name, None) {
         Found::Own(property) | Found::Inherited(property) => property,
         Found::Nothing => return Some(Value::UNDEFINED),
@@ -274,7 +297,6 @@ pub(crate) fn has_own(vm: &mut Vm, object: Object, key: PropertyKey) -> JsResult
 }
 
 /// An element that is not among the dense ones.
-#[inline]
 pub(crate) fn get_missing_element(vm: &mut Vm, object: Object, index: u32, receiver: Value) -> JsResult<Value> {
     if object.has_fast_elements(vm) {
         return object.find_element(vm, index).map_or(Ok(Value::UNDEFINED), |element| element.read(vm, receiver));

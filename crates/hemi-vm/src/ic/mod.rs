@@ -6,6 +6,7 @@
 //!
 //! Invariant: a handler names only cells that never move, so caches need no write barrier.
 
+mod copy;
 mod get;
 mod global;
 mod set;

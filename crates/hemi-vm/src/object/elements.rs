@@ -8,7 +8,7 @@ use crate::immortal::EMPTY_ELEMENTS;
 use crate::{Attributes, Kind, Table, Value, Vm};
 
 bitflags::bitflags! {
-    /// What dense elements may hold besides int32s. Only overwriting them all takes bits away.
+    /// What dense elements may hold besides int32s. Only overwriting or reading them all takes bits away.
     #[derive(Clone, Copy, Debug, PartialEq, Eq)]
     pub struct Contents: u8 {
         const DOUBLES = 1;
@@ -220,6 +220,45 @@ impl Elements {
         if source.contents(vm).contains(Contents::OTHERS) {
             vm.cage().dirty_range(self.slot(vm, to), count * 8);
         }
+    }
+
+    pub fn reverse(self, vm: &Vm) {
+        let (cage, start, len) = (vm.cage(), self.slot(vm, 0), self.len(vm));
+        for index in 0..len / 2 {
+            let (low, high) = (start + index * 8, start + (len - 1 - index) * 8);
+            let first: u64 = cage.read(low);
+            cage.write(low, cage.read::<u64>(high));
+            cage.write(high, first);
+        }
+        if self.contents(vm).contains(Contents::OTHERS) {
+            cage.dirty_range(start, len * 8);
+        }
+    }
+
+    /// The first index in `range`, which must be in use, of an element with the same bits as `value`.
+    #[inline]
+    pub fn position(self, vm: &Vm, range: std::ops::Range<u32>, value: Value) -> Option<u32> {
+        // SAFETY: elements are aligned, and nothing writes while this function runs.
+        let words: &[u64] = unsafe { vm.cage().slice(self.0, self.start(vm) + range.start * 8, range.len() as u32) };
+        // Comparing lower halves, with no branch within a group, takes a few vector instructions.
+        let may_match =
+            |group: &[u64; 16]| group.iter().fold(false, |found, &it| found | (it as u32 == value.payload()));
+        let is_match = |&word: &u64| word == value.bits();
+        let (groups, rest) = words.as_chunks();
+        let mut candidates = groups.iter().enumerate().filter(|(_, group)| may_match(group));
+        let found = candidates.find_map(|(index, group)| Some(index * 16 + group.iter().position(is_match)?));
+        found
+            .or_else(|| Some(groups.len() * 16 + rest.iter().position(is_match)?))
+            .map(|index| range.start + index as u32)
+    }
+
+    /// Whether any element is missing. [`Contents::HOLES`] says only that one may be, so this corrects it.
+    #[inline]
+    pub fn has_holes(self, vm: &Vm) -> bool {
+        if self.contents(vm).contains(Contents::HOLES) && self.position(vm, 0..self.len(vm), Value::HOLE).is_none() {
+            self.set_contents(vm, self.contents(vm) - Contents::HOLES);
+        }
+        self.contents(vm).contains(Contents::HOLES)
     }
 
     /// The dense elements, holes included.

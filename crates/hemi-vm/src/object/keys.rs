@@ -104,6 +104,17 @@ impl Object {
         Ok(list.to_value_array(vm))
     }
 
+    /// The values, if the shape lists every property and each is plain data under a string key.
+    #[inline]
+    pub fn plain_values(self, vm: &mut Vm) -> Option<crate::Array> {
+        let is_ordinary = |shape: &Shape| self.kind(vm) == Kind::Ordinary && !shape.has(vm, ShapeFlags::UNIQUE);
+        let shape = self.listing_shape(vm).filter(is_ordinary)?;
+        let is_plain = |(name, attributes): (Name, _)| attributes == Attributes::PLAIN && name.as_string(vm).is_some();
+        let value = |vm: &Vm, index| self.slot_at(vm, shape.place(vm, index), Attributes::PLAIN).raw(vm);
+        let len = shape.len(vm).into();
+        (0..len).all(|index| is_plain(shape.property(vm, index))).then(|| crate::Array::from_fn(vm, len, value))
+    }
+
     pub fn is_enumerable(self, vm: &mut Vm, key: PropertyKey) -> JsResult<bool> {
         Ok(self.get_own_property(vm, key)?.is_some_and(|property| property.is_enumerable()))
     }

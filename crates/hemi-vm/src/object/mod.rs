@@ -71,6 +71,15 @@ impl Object {
         object
     }
 
+    /// [`Object::with_values`], with the value that `get` gives for each index.
+    #[inline(always)]
+    pub fn from_fn(vm: &mut Vm, shape: Shape, get: impl Fn(&Vm, u32) -> Value) -> Object {
+        let (object, len) = (Object::with_shape(vm, shape), shape.len(vm).into());
+        debug_assert!(len <= shape.inline_capacity(vm));
+        vm.cage().write_all(object.0 + shape.inline_slots(vm).start, (0..len).map(|index| get(vm, index).bits()));
+        object
+    }
+
     /// `{}`
     #[inline]
     pub fn new(vm: &mut Vm) -> Object {

@@ -7,12 +7,12 @@ use crate::{
 };
 
 impl Object {
-    #[inline]
+    #[inline(always)]
     pub fn get(self, vm: &mut Vm, key: impl Into<PropertyKey>) -> JsResult<Value> {
         self.get_with_receiver(vm, key.into(), self.into())
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn get_with_receiver(self, vm: &mut Vm, key: PropertyKey, receiver: Value) -> JsResult<Value> {
         match key {
             PropertyKey::Name(name) => ic::get_named(vm, self.into(), name, receiver, None),
@@ -24,7 +24,7 @@ impl Object {
     }
 
     /// `Get` with an integer of up to 2^53 - 1.
-    #[inline]
+    #[inline(always)]
     pub fn get_index(self, vm: &mut Vm, index: u64) -> JsResult<Value> {
         let key = PropertyKey::from_integer(vm, index);
         self.get(vm, key)
@@ -101,7 +101,7 @@ impl Object {
 
     /// The value of a data property on the prototype chain, found without running JavaScript. `None` if a getter or
     /// a proxy is in the way. This is how a fast path checks that a builtin has not been replaced.
-    #[inline]
+    #[inline(always)]
     pub fn peek(self, vm: &mut Vm, name: crate::Name) -> Option<Value> {
         ic::peek(vm, self.into(), name)
     }

@@ -7,20 +7,25 @@
 //! ever turned into something else.
 
 mod atoms;
+mod builder;
+mod compare;
+mod numbers;
 mod rope;
+
+pub use builder::StringBuilder;
 
 use crate::cell::{HASH_MASK, cell, header, header_rest, pair, set_header_rest};
 use crate::immortal::{CHARACTER_SIZE, CHARACTERS, EMPTY_STRING, STRING_SHAPE};
 use crate::{JsResult, Kind, Value, Vm};
-use hemi_base::number::NumberBuffer;
 use hemi_base::{Text, TextBuf};
 use hemi_heap::Cage;
-use std::cmp::Ordering;
 use std::hash::{BuildHasher, Hasher};
 use std::ops::{Deref, Range};
 
 /// A shorter substring or concatenation is copied, which is as cheap and keeps nothing else alive.
 const MIN_SLICE: u32 = 24;
+/// The bytes that [`FlatString::block`] reads.
+const BLOCK: usize = 16;
 
 cell! {
     pub struct JsString: Value::STRING_TAG; {
@@ -102,14 +107,14 @@ impl JsString {
         if len > JsString::MAX_LEN as usize { Err(vm.range_error("Invalid string length")) } else { Ok(()) }
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn new(vm: &mut Vm, text: Text) -> JsResult<JsString> {
         JsString::check_len(vm, text.len())?;
         vm.reserve(text.len())?;
         Ok(JsString::copy_of(vm, text))
     }
 
-    #[inline]
+    #[inline(always)]
     pub(crate) fn copy_of(vm: &mut Vm, text: Text) -> JsString {
         JsString::immortal(text).unwrap_or_else(|| {
             let wide = !text.fits_latin1();
@@ -196,23 +201,6 @@ impl JsString {
         hash
     }
 
-    #[inline]
-    pub fn equals(self, vm: &mut Vm, other: JsString) -> bool {
-        if self == other {
-            return true;
-        }
-        if self.len(vm) != other.len(vm) || (self.is(vm, Kind::Atom) && other.is(vm, Kind::Atom)) {
-            return false;
-        }
-        let (a, b) = (self.flatten(vm), other.flatten(vm));
-        a.text(vm) == b.text(vm)
-    }
-
-    pub fn compare(self, vm: &mut Vm, other: JsString) -> Ordering {
-        let (a, b) = (self.flatten(vm), other.flatten(vm));
-        a.text(vm).cmp(&b.text(vm))
-    }
-
     /// `range` must lie within the string.
     #[inline]
     pub fn substring(self, vm: &mut Vm, range: Range<u32>) -> JsString {
@@ -224,6 +212,9 @@ impl JsString {
         let text = flat.text(vm).slice(units.clone());
         if let Some(string) = JsString::immortal(text) {
             return string;
+        }
+        if len < MIN_SLICE && !flat.is_wide(vm) {
+            return flat.copy_short_range(vm, range.start, len);
         }
         if len < MIN_SLICE {
             let wide = !text.fits_latin1();
@@ -268,6 +259,23 @@ impl FlatString {
         }
     }
 
+    /// The bytes from `at` on, with no call. Those past the end of the string are arbitrary.
+    #[inline(always)]
+    pub fn block(self, vm: &Vm, at: u32) -> [u8; BLOCK] {
+        vm.cage().load::<u128>(self.0.0.wrapping_add(self.data(vm)), at).to_ne_bytes()
+    }
+
+    /// Up to 24 Latin-1 units. They go as three words, which may be the same, so that their number causes no branch.
+    #[inline(always)]
+    fn copy_short_range(self, vm: &mut Vm, start: u32, len: u32) -> JsString {
+        let string = JsString::uninitialized(vm, len, false);
+        let (from, last) = (self.0.0.wrapping_add(self.data(vm)) + start, (len - 1) & !7);
+        for at in [0, last.min(8), last] {
+            vm.cage().write(string.0 + JsString::CHARS + at, vm.cage().read::<u64>(from + at));
+        }
+        string
+    }
+
     /// The string that holds the characters, and the byte at which they start in it.
     #[inline]
     fn parent_and_start(self, vm: &Vm) -> (JsString, u32) {
@@ -296,9 +304,5 @@ impl Vm {
         } else {
             JsString::copy_of(self, TextBuf::from(text).as_text())
         }
-    }
-
-    pub fn number_to_string(&mut self, number: f64) -> JsString {
-        JsString::copy_of(self, Text::Latin1(NumberBuffer::default().format(number).as_bytes()))
     }
 }

@@ -32,6 +32,26 @@ impl JsString {
         Ok(rope)
     }
 
+    /// The first `len` units of this string repeated without end. It must not be empty.
+    pub fn cycle(self, vm: &mut Vm, len: u32) -> JsResult<JsString> {
+        if len < MIN_SLICE && !self.is_wide(vm) {
+            let mut units = [0; MIN_SLICE as usize];
+            units
+                .iter_mut()
+                .zip(self.to_text(vm).units().cycle())
+                .take(len as usize)
+                .for_each(|(to, unit)| *to = unit as u8);
+            return Ok(JsString::copy_of(vm, hemi_base::Text::Latin1(&units[..len as usize])));
+        }
+        // Doubling makes a rope of logarithmic size, so the characters cost nothing until they are read.
+        let (count, rest) = (len / self.len(vm), self.substring(vm, 0..len % self.len(vm)));
+        let whole = (0..u32::BITS - count.leading_zeros()).rev().try_fold(JsString::EMPTY, |half, bit| {
+            let doubled = half.concat(vm, half)?;
+            if count >> bit & 1 == 0 { Ok(doubled) } else { doubled.concat(vm, self) }
+        });
+        whole?.concat(vm, rest)
+    }
+
     #[inline(never)]
     pub(super) fn flatten_rope(self, vm: &mut Vm) -> FlatString {
         let (len, wide) = (self.len(vm), self.is_wide(vm));

@@ -1,0 +1,19 @@
+// A copy between two shapes is remembered. Each case runs often enough to use that, and then changes something.
+const source = () => ({ a: 1, b: {}, c: "x", d: 4, e: 5, f: 6, g: 7 });
+for (let i = 0; i < 3; i++) {
+  same(Object.entries({ z: 0, ...source(), y: i }), [["z", 0], ...Object.entries(source()), ["y", i]]);
+  same(Object.assign({}, source(), { a: i }), { ...source(), a: i });
+  same({ ...Object.assign(source(), i === 2 ? { 0: "element" } : {}) }[0], i === 2 ? "element" : undefined);
+}
+
+const seen = [];
+// oxlint-disable-next-line no-extend-native
+Object.defineProperty(Object.prototype, "c", { set: (value) => seen.push(value), configurable: true });
+for (let i = 0; i < 2; i++) same([Object.hasOwn({ ...source() }, "c"), Object.hasOwn(Object.assign({}, source()), "c")], [true, false]);
+same(seen, ["x", "x"]);
+delete Object.prototype.c;
+
+let reads = 0;
+const withGetter = { get a() { return ++reads; } };
+same([{ ...withGetter }, { ...withGetter }, Object.values(withGetter)], [{ a: 1 }, { a: 2 }, [3]]);
+throws(TypeError, () => Object.assign(Object.preventExtensions({}), source()));

@@ -65,7 +65,7 @@ fn start<'s>(
     scope: &mut HandleScope<'s>,
     options: &Options,
     modules: &mut Modules,
-    Input { name, mut text, is_module }: Input,
+    Input { name, text, is_module }: Input,
 ) -> Result<Option<Module<'s>>, Error> {
     if is_module {
         let module = time_compile(options, || modules.compile_main(scope, &name, text))?;
@@ -74,9 +74,6 @@ fn start<'s>(
         }
         modules.instantiate(scope, module)?;
         return module.evaluate(scope).map(|_| Some(module));
-    }
-    if options.strict {
-        text.insert_str(0, "'use strict';");
     }
     let script = time_compile(options, || Script::compile(scope, &name, text))?;
     if options.check { Ok(None) } else { scope.nested(|scope| script.run(scope).map(|_| None)) }

@@ -26,9 +26,9 @@ pub struct Options {
     /// Install $262, and ignore unhandled rejections
     #[arg(long, help_heading = "Testing")]
     pub test262: bool,
-    /// Put a "use strict" directive before each script
+    /// Put a "use strict" directive before the last input
     #[arg(long, help_heading = "Testing")]
-    pub strict: bool,
+    strict: bool,
     /// Run each line of standard input, a list of arguments separated by tabs, in a new isolate
     #[arg(long, exclusive = true, help_heading = "Testing")]
     pub batch: bool,
@@ -78,7 +78,12 @@ impl Options {
         let files = self.files.iter().map(|path| Ok(input(path.display().to_string(), host::read_text(path)?)));
         let code = self.eval.iter().map(|code| Ok(input("[eval]".to_owned(), code.clone())));
         let mut inputs = files.chain(code).collect::<Result<Vec<_>, String>>()?;
-        inputs.last_mut().into_iter().for_each(|last| last.is_module |= self.module);
+        if let Some(last) = inputs.last_mut() {
+            last.is_module |= self.module;
+            if self.strict {
+                last.text.insert_str(0, "'use strict';");
+            }
+        }
         Ok(inputs)
     }
 

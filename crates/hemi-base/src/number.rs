@@ -18,7 +18,8 @@ pub fn to_int32(number: f64) -> i32 {
 /// The `i32` that is exactly `number`. Negative zero has none.
 #[inline(always)]
 pub fn exact_int32(number: f64) -> Option<i32> {
-    let int = number as i32;
+    // The sum has a whole number in its low bits. This is shorter than a cast, which has to saturate.
+    let int = (number + (3_u64 << 51) as f64).to_bits() as i32;
     (f64::from(int).to_bits() == number.to_bits()).then_some(int)
 }
 
@@ -101,8 +102,13 @@ fn parse_narrow_prefix(bytes: &[u8]) -> Option<(f64, usize)> {
 }
 
 fn parse_wide_prefix(units: &[u16]) -> Option<(f64, usize)> {
-    let ascii = units.iter().map_while(|&unit| u8::try_from(unit).ok().filter(u8::is_ascii_graphic));
-    parse_narrow_prefix(&ascii.collect::<Vec<u8>>())
+    let narrow = |unit: &u16| u8::try_from(*unit).unwrap_or(0);
+    let mut few = [0; 32];
+    if units.len() > few.len() {
+        return parse_narrow_prefix(&units.iter().map(narrow).take_while(u8::is_ascii_graphic).collect::<Vec<u8>>());
+    }
+    few.iter_mut().zip(units).for_each(|(byte, unit)| *byte = narrow(unit));
+    parse_narrow_prefix(&few[..units.len()])
 }
 
 /// The bits per digit that a leading `0x`, `0o` or `0b` announces, if digits may follow.

@@ -100,6 +100,12 @@ impl<'a> Text<'a> {
         }
     }
 
+    /// Whether any unit is half of a pair, with or without its other half.
+    #[inline]
+    pub fn has_surrogates(self) -> bool {
+        matches!(self, Text::Utf16(units) if units.iter().fold(false, |found, unit| found | (unit & 0xF800 == 0xD800)))
+    }
+
     /// Without leading white space and line terminators.
     #[inline(always)]
     pub fn trim_start(self) -> Text<'a> {
@@ -248,12 +254,16 @@ impl TextBuf {
     pub fn push_text(&mut self, text: Text) {
         match (&mut *self, text) {
             (TextBuf::Latin1(units), Text::Latin1(more)) => units.extend_from_slice(more),
-            (TextBuf::Utf16(units), Text::Utf16(more)) => units.extend_from_slice(more),
-            (TextBuf::Utf16(units), Text::Latin1(more)) => units.extend(more.iter().map(|&unit| u16::from(unit))),
-            (TextBuf::Latin1(units), Text::Utf16(more)) if text.fits_latin1() => {
-                units.extend(more.iter().map(|&unit| unit as u8));
-            }
-            (TextBuf::Latin1(_), Text::Utf16(more)) => self.widen_with(more),
+            (TextBuf::Utf16(units), Text::Latin1(more)) => push_widened(units, more),
+            (_, Text::Utf16(more)) => self.push_wide(more),
+        }
+    }
+
+    fn push_wide(&mut self, more: &[u16]) {
+        match self {
+            TextBuf::Utf16(units) => units.extend_from_slice(more),
+            TextBuf::Latin1(units) if Text::Utf16(more).fits_latin1() => units.extend(more.iter().map(|&it| it as u8)),
+            TextBuf::Latin1(_) => self.widen_with(more),
         }
     }
 
@@ -280,6 +290,11 @@ impl TextBuf {
     fn widen_with(&mut self, more: &[u16]) {
         *self = TextBuf::Utf16(self.as_text().units().chain(more.iter().copied()).collect());
     }
+}
+
+#[inline(never)]
+fn push_widened(units: &mut Vec<u16>, more: &[u8]) {
+    units.extend(more.iter().map(|&unit| u16::from(unit)));
 }
 
 impl From<&str> for TextBuf {

@@ -26,7 +26,6 @@ mod number;
 mod object;
 mod promise;
 mod proxy;
-mod realm_data;
 mod reflect;
 mod regexp;
 mod string;

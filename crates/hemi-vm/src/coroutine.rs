@@ -87,7 +87,9 @@ impl Coroutine {
             self.set_registers(vm, Some(registers));
             registers
         });
-        (0..count).for_each(|index| registers.set(vm, index, frame.nth(Reg::SCOPE, index)));
+        let start = registers.0 + ValueArray::VALUES;
+        vm.cage().write_all(start, (0..count).map(|index| frame.nth(Reg::SCOPE, index).bits()));
+        vm.cage().dirty_range(start, count * 8);
         self.set_resume_index(vm, resume_index);
         if self.state(vm) == State::Running {
             self.set_state(vm, State::Yielded);

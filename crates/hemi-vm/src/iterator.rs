@@ -36,6 +36,25 @@ impl Vm {
         value.as_object().ok_or_else(|| self.type_error_about("Iterator result {} is not an object", value))
     }
 
+    /// Whether iterating an array with no properties of its own, and closing that iterator, runs only the builtins.
+    #[inline(always)]
+    pub fn has_plain_array_iteration(&mut self) -> bool {
+        let known = self.realm().array_iteration(self).and_then(|protector| protector.holds(self));
+        known.unwrap_or_else(|| self.inspect_array_iteration())
+    }
+
+    #[cold]
+    fn inspect_array_iteration(&mut self) -> bool {
+        let [array, iterator] = [Known::ArrayPrototype, Known::ArrayIteratorPrototype].map(|id| self.known(id));
+        array.become_prototype(self);
+        iterator.become_prototype(self);
+        let holds = array.peek(self, symbol::ITERATOR).is_some_and(|method| self.is_plain_array_iteration(method))
+            && iterator.peek(self, atom::RETURN) == Some(Value::UNDEFINED);
+        let protector = crate::Protector::new(self, &[symbol::ITERATOR, atom::NEXT, atom::RETURN], holds);
+        self.realm().set_array_iteration(self, Some(protector));
+        holds
+    }
+
     /// Whether `method`, as an array's `Symbol.iterator`, gives its elements in order and nothing can tell how.
     #[inline]
     pub fn is_plain_array_iteration(&mut self, method: Value) -> bool {
@@ -82,8 +101,16 @@ impl Value {
 
 impl IteratorRecord {
     /// <https://tc39.es/ecma262/#sec-getiterator>
-    #[inline]
+    #[inline(always)]
     pub fn new(vm: &mut Vm, iterable: Value) -> JsResult<IteratorRecord> {
+        let shape = iterable.downcast::<Array>(vm).map(|array| array.shape(vm));
+        if shape.is_some_and(|shape| shape == Array::initial_shape(vm)) && vm.has_plain_array_iteration() {
+            return Ok(IteratorRecord { subject: iterable, next: Value::int(0) });
+        }
+        IteratorRecord::by_look_up(vm, iterable)
+    }
+
+    fn by_look_up(vm: &mut Vm, iterable: Value) -> JsResult<IteratorRecord> {
         let method = iterable.iterator_method(vm, "is not iterable")?;
         IteratorRecord::from_method(vm, iterable, method)
     }
@@ -165,11 +192,16 @@ impl IteratorRecord {
     }
 
     /// Calls `return`, unless the iterator is done.
+    #[inline(always)]
     pub fn close(&mut self, vm: &mut Vm) -> JsResult<()> {
-        let mut iterator = std::mem::replace(&mut self.subject, Value::UNDEFINED);
-        if iterator.is_undefined() {
-            return Ok(());
-        }
+        let open = *self;
+        self.subject = Value::UNDEFINED;
+        let is_moot = open.subject.is_undefined() || (open.next.is_int() && vm.has_plain_array_iteration());
+        if is_moot { Ok(()) } else { open.call_return(vm) }
+    }
+
+    fn call_return(self, vm: &mut Vm) -> JsResult<()> {
+        let mut iterator = self.subject;
         if self.next.is_int() {
             if vm.known(Known::ArrayIteratorPrototype).peek(vm, atom::RETURN) == Some(Value::UNDEFINED) {
                 return Ok(());

@@ -44,13 +44,14 @@ impl Vm {
 
     /// Runs jobs until there are none. If one throws, the rest stay queued.
     pub fn run_microtasks(&mut self) -> JsResult<()> {
-        while let Some((job, values)) = self.jobs.queue.pop_front() {
+        // A job is read a word at a time, as it was written. A wider load would wait for those stores to finish.
+        while let Some(&(job, [first, second, third])) = self.jobs.queue.front() {
+            self.jobs.queue.pop_front();
             self.poll()?;
-            self.set_root(Root::RunningJob, values[2]);
+            self.set_root(Root::RunningJob, third);
             let result = match job {
-                Job::Fulfilled => promise::run_reaction(self, true, values),
-                Job::Rejected => promise::run_reaction(self, false, values),
-                Job::Thenable => promise::run_thenable(self, values),
+                Job::Thenable => promise::run_thenable(self, [first, second, third]),
+                _ => promise::run_reaction(self, matches!(job, Job::Fulfilled), [first, second, third]),
             };
             self.set_root(Root::RunningJob, Value::UNDEFINED);
             result?;

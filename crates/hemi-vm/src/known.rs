@@ -209,3 +209,15 @@ pub enum KnownShape {
 impl KnownShape {
     pub(crate) const COUNT: u32 = KnownShape::Bound as u32 + 1;
 }
+
+/// Lists of values that the library keeps for each realm.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum KnownList {
+    RegExpState,
+    /// The last: see `COUNT`.
+    RecentJson,
+}
+
+impl KnownList {
+    pub(crate) const COUNT: u32 = KnownList::RecentJson as u32 + 1;
+}

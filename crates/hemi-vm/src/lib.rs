@@ -69,7 +69,7 @@ pub use ic::Protector;
 pub use iterator::{AsyncFromSyncIterator, IteratorRecord};
 pub use key::{KeyVec, Name, PropertyKey, Symbol};
 pub use kind::Kind;
-pub use known::{Known, KnownShape};
+pub use known::{Known, KnownList, KnownShape};
 pub use list::{ValueArray, ValueVec};
 pub use module::{Module, ModuleHooks, ModuleStatus};
 pub use names::{atom, symbol};

@@ -12,8 +12,8 @@ cell! {
         GLOBAL = 12 => pub global, set_global: Object;
         /// `let`, `const` and `class` at the top level of scripts, each in a value cell.
         LEXICALS = 20 => pub(crate) lexicals, pub(crate) set_lexicals: Table;
-        /// What the library keeps per realm, such as the last regular expression match.
-        LIBRARY_DATA = 24 => pub library_data, pub set_library_data: Option<crate::ValueArray>;
+        /// See [`Vm::has_plain_array_iteration`].
+        ARRAY_ITERATION = 24 => pub(crate) array_iteration, pub(crate) set_array_iteration: Option<crate::Protector>;
         /// The builtin methods made so far, by their dispatch entry, or if written in JavaScript by file and name.
         BUILTINS = 28 => pub(crate) builtins, pub(crate) set_builtins: Table;
     }
@@ -22,7 +22,8 @@ cell! {
 const OBJECTS: u32 = 32;
 const INSTANCE_SHAPES: u32 = OBJECTS + Known::COUNT * 4;
 const SHAPES: u32 = INSTANCE_SHAPES + Known::COUNT * 4;
-const SIZE: u32 = (SHAPES + KnownShape::COUNT * 4).next_multiple_of(8);
+const LISTS: u32 = SHAPES + KnownShape::COUNT * 4;
+const SIZE: u32 = (LISTS + crate::KnownList::COUNT * 4).next_multiple_of(8);
 
 impl Realm {
     pub(crate) const SELF: u32 = 8;
@@ -91,6 +92,12 @@ impl Vm {
     #[inline(always)]
     pub fn known_shape(&mut self, id: KnownShape, make: impl FnOnce(&mut Vm) -> Shape) -> Shape {
         self.realm().memoized(self, SHAPES + id as u32 * 4, make)
+    }
+
+    /// A list of the current realm, which starts as `len` holes.
+    #[inline(always)]
+    pub fn known_list(&mut self, id: crate::KnownList, len: u32) -> crate::ValueArray {
+        self.realm().memoized(self, LISTS + id as u32 * 4, |vm| crate::ValueArray::new(vm, len))
     }
 
     /// The shape of the object literal with these keys.

@@ -1,8 +1,8 @@
 //! The array methods that make a new array.
 
 use super::operations::{
-    absolute_index, check_array_length, check_safe_length, define, define_range, get_if_present, has_holes,
-    has_plain_species, readable, receiver, species_create, splice_arguments,
+    absolute_index, check_array_length, check_safe_length, define, define_range, get_if_present, has_plain_species,
+    readable, receiver, species_create, splice_arguments,
 };
 use hemi_vm::{Args, Array, Elements, JsResult, Object, Value, Vm, atom, symbol};
 use std::iter::once;
@@ -111,7 +111,13 @@ pub(super) fn flatten_value(vm: &mut Vm, target: Object, at: u64, value: Value, 
 pub(super) fn to_reversed(vm: &mut Vm, args: Args) -> JsResult<Value> {
     let (object, len) = receiver(vm, args)?;
     let result = with_room(vm, len)?;
-    append_each(vm, result, object, (0..len).rev()).map(|()| result.into())
+    if readable(vm, object, len).is_none() {
+        return append_each(vm, result, object, (0..len).rev()).map(|()| result.into());
+    }
+    // No getter can see the order.
+    append_range(vm, result, object, 0..len)?;
+    result.elements(vm).reverse(vm);
+    Ok(result.into())
 }
 
 /// <https://tc39.es/ecma262/#sec-array.prototype.tospliced>
@@ -157,7 +163,7 @@ fn with_room(vm: &mut Vm, len: u64) -> JsResult<Array> {
 }
 
 fn append_range(vm: &mut Vm, result: Array, source: Object, range: Range<u64>) -> JsResult<()> {
-    match readable(vm, source, range.end).filter(|&elements| !has_holes(vm, elements)) {
+    match readable(vm, source, range.end).filter(|elements| !elements.has_holes(vm)) {
         Some(elements) => result.extend(vm, elements, range.start as u32, (range.end - range.start) as u32),
         None => append_each(vm, result, source, range),
     }

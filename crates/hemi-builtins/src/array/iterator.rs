@@ -29,7 +29,7 @@ object_class! {
     struct ArrayIterator: Kind::ArrayIterator {
         /// `None` once the iterator is done.
         subject, set_subject: Option<Object>;
-        position, set_position: f64;
+        position, set_position: u64;
         yields, set_yields: IterationKind;
     }
 }
@@ -69,7 +69,7 @@ fn step(vm: &mut Vm, this: Value) -> JsResult<Option<Value>> {
     let iterator: ArrayIterator =
         this.downcast(vm).ok_or_else(|| vm.incompatible_receiver("Array Iterator.prototype.next", this))?;
     let Some(subject) = iterator.subject(vm) else { return Ok(None) };
-    let (index, kind) = (iterator.position(vm) as i64 as u64, iterator.yields(vm));
+    let (index, kind) = (iterator.position(vm), iterator.yields(vm));
     let len = match subject.downcast::<TypedArray>(vm).map(|array| array.length_in_bounds(vm)) {
         Some(Some(len)) => len.into(),
         Some(None) => {
@@ -81,7 +81,7 @@ fn step(vm: &mut Vm, this: Value) -> JsResult<Option<Value>> {
         iterator.set_subject(vm, None);
         return Ok(None);
     }
-    iterator.set_position(vm, (index as i64 + 1) as f64);
+    iterator.set_position(vm, index + 1);
     let value = if kind == IterationKind::Keys { Value::UNDEFINED } else { subject.get_index(vm, index)? };
     Ok(Some(kind.select(vm, index.into(), value)))
 }

@@ -22,13 +22,9 @@ pub(super) fn writable(vm: &Vm, value: impl Into<Value>) -> Option<(Array, Eleme
 #[inline(always)]
 pub(super) fn readable(vm: &Vm, object: Object, end: u64) -> Option<Elements> {
     let elements = object.elements(vm);
-    let is_plain = object.has_fast_elements(vm) || (!object.kind(vm).is_exotic() && !has_holes(vm, elements));
+    let is_plain = object.has_fast_elements(vm)
+        || (!object.kind(vm).is_exotic() && !elements.contents(vm).contains(Contents::HOLES));
     (is_plain && end <= elements.len(vm).into()).then_some(elements)
-}
-
-#[inline(always)]
-pub(super) fn has_holes(vm: &Vm, elements: Elements) -> bool {
-    elements.contents(vm).contains(Contents::HOLES)
 }
 
 /// `HasProperty`, then `Get`. It polls, for the loops that it is in.

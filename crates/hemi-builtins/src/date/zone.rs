@@ -34,13 +34,27 @@ fn milliseconds(offset: Offset) -> i64 {
     i64::from(offset.seconds()) * SECOND
 }
 
+/// The last time whose offset was asked for, and that offset. A script reads several fields of one date in a row.
+#[derive(Default)]
+struct LastOffset(Option<(i64, i64)>);
+
+#[inline]
+fn local_offset(vm: &mut Vm, time: i64) -> i64 {
+    if let Some((_, offset)) = vm.extension::<LastOffset>().0.filter(|last| last.0 == time) {
+        return offset;
+    }
+    let offset = milliseconds(vm.extension::<LocalZone>().0.to_offset(equivalent_instant(time)));
+    vm.extension::<LastOffset>().0 = Some((time, offset));
+    offset
+}
+
 impl Zone {
     /// <https://tc39.es/ecma262/#sec-localtime>
     #[inline]
     pub(super) fn wall_time(self, vm: &mut Vm, time: i64) -> i64 {
         match self {
             Zone::Utc => time,
-            Zone::Local => time + milliseconds(vm.extension::<LocalZone>().0.to_offset(equivalent_instant(time))),
+            Zone::Local => time + local_offset(vm, time),
         }
     }
 

@@ -40,16 +40,24 @@ impl Block {
         count_before(!(self.equal(b' ') | self.equal(b'\t') | self.equal(b'\n') | self.equal(b'\r')))
     }
 
+    #[inline(always)]
+    pub fn digit_len(self) -> usize {
+        let values = u8x16::from_array(self.0) - u8x16::splat(b'0');
+        count_before(!values.min(u8x16::splat(9)).simd_eq(values))
+    }
+
     /// Whether the first `len` bytes are surely the units themselves.
     #[inline(always)]
     pub fn is_exact(self, len: usize) -> bool {
         count_before(self.equal(0xFF)) >= len
     }
 
-    /// The first `len` bytes, fewer than all, as a number.
+    /// The first `len` bytes, as a number.
     #[inline(always)]
     pub fn prefix(self, len: usize) -> u128 {
-        u128::from_le_bytes(self.0) & ((1 << (len * 8)) - 1)
+        static MASKS: [[u8; LEN]; 2] = [[0xFF; LEN], [0; LEN]];
+        let mask = MASKS.as_flattened()[LEN - len..].first_chunk().expect("`len` is at most a block");
+        u128::from_le_bytes(self.0) & u128::from_le_bytes(*mask)
     }
 }
 

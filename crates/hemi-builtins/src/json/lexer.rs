@@ -42,15 +42,9 @@ pub(super) fn keyword<U: CodeUnit>(units: &[U], start: usize, word: &str) -> Res
 /// The value and the end of the number at `start`.
 #[inline(always)]
 pub(super) fn number<U: CodeUnit>(units: &[U], start: usize) -> Result<(f64, usize), Malformed> {
-    const POWERS_OF_TEN: [f64; 15] = [1e0, 1e1, 1e2, 1e3, 1e4, 1e5, 1e6, 1e7, 1e8, 1e9, 1e10, 1e11, 1e12, 1e13, 1e14];
-    let mut significand = 0_i64;
-    let mut digits = |from: usize, problem| {
-        let mut end = from;
-        while let digit @ b'0'..=b'9' = byte(units, end) {
-            significand = significand.wrapping_mul(10).wrapping_add((digit - b'0').into());
-            end += 1;
-        }
-        if end == from { malformed(from, problem) } else { Ok(end) }
+    let digits = |from: usize, problem| match run_end(units, from, Block::digit_len) {
+        end if end == from => malformed(from, problem),
+        end => Ok(end),
     };
     let first = start + usize::from(byte(units, start) == b'-');
     let integer_end = digits(first, "No number after minus sign in JSON")?;
@@ -64,9 +58,9 @@ pub(super) fn number<U: CodeUnit>(units: &[U], start: usize) -> Result<(f64, usi
     if matches!(byte(units, end), b'e' | b'E') {
         let sign = usize::from(matches!(byte(units, end + 1), b'+' | b'-'));
         end = digits(end + 1 + sign, "Exponent part is missing a number in JSON")?;
-    } else if end - first <= POWERS_OF_TEN.len() {
-        // A double holds both numbers exactly, so the quotient is rounded once.
-        let size = significand as f64 / POWERS_OF_TEN[(end - integer_end).saturating_sub(1)];
+    } else if end == integer_end && end - first <= 15 {
+        // A double holds any integer of this many digits exactly.
+        let size = units[first..end].iter().fold(0, |sum, digit| sum * 10 + i64::from(digit.unit() - 0x30)) as f64;
         return Ok((if first > start { -size } else { size }, end));
     }
     Ok((parse_decimal_prefix(U::text(&units[start..end])).map_or(f64::NAN, |(number, _)| number), end))
@@ -85,7 +79,9 @@ pub(super) fn string<U: CodeUnit>(units: &[U], mut at: usize, text: &mut TextBuf
     text.truncate(0);
     loop {
         let (end, is_closed) = plain_run(units, at);
-        text.push_text(U::text(&units[at..end]));
+        if end > at {
+            text.push_text(U::text(&units[at..end]));
+        }
         match byte(units, end) {
             _ if is_closed => return Ok(end + 1),
             _ if end == units.len() => return malformed(end, UNTERMINATED),

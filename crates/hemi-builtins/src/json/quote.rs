@@ -60,8 +60,7 @@ fn push_escape(out: &mut TextBuf, unit: u16) {
 /// Escapes lone surrogates.
 #[inline]
 fn push_well_formed(out: &mut TextBuf, text: Text) {
-    if !matches!(text, Text::Utf16(units) if units.iter().fold(false, |found, unit| found | (unit & 0xF800 == 0xD800)))
-    {
+    if !text.has_surrogates() {
         return out.push_text(text);
     }
     for point in text.code_points() {

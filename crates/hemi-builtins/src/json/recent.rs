@@ -2,8 +2,7 @@
 //! one is cheaper than looking it up.
 
 use super::block::Block;
-use crate::realm_data::{self, Topic};
-use hemi_vm::{HashedKey, JsResult, JsString, Object, PropertyKey, Shape, Value, ValueArray, ValueVec, Vm};
+use hemi_vm::{HashedKey, JsResult, JsString, KnownList, Object, PropertyKey, Shape, Value, ValueArray, ValueVec, Vm};
 
 const NAMES: u32 = 256;
 const SHAPES: u32 = 128;
@@ -20,14 +19,14 @@ fn slot_among(count: u32, bits: u64) -> u32 {
 
 impl Recent {
     pub fn of_realm(vm: &mut Vm) -> Recent {
-        Recent(realm_data::slots(vm, Topic::Json, NAMES + SHAPES))
+        Recent(vm.known_list(KnownList::RecentJson, NAMES + SHAPES))
     }
 
     /// The key, as a compact value, that the first `len` bytes of `block` spell.
     #[inline(always)]
     pub fn key(self, vm: &mut Vm, block: Block, len: usize) -> Value {
         let spelling = block.prefix(len);
-        let slot = slot_among(NAMES, spelling as u64 ^ (spelling >> 61) as u64);
+        let slot = slot_among(NAMES, spelling as u64 ^ ((spelling >> 64) as u64).rotate_left(3));
         let is_match = |name: JsString| {
             name.len(vm) as usize == len
                 && name.as_flat(vm).is_some_and(|it| Block(it.block(vm, 0)).prefix(len) == spelling)

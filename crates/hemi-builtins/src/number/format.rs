@@ -112,6 +112,16 @@ pub(super) fn exponential(number: f64, precision: Option<usize>) -> String {
 
 /// For a finite number.
 pub(super) fn with_precision(number: f64, precision: usize) -> String {
+    if (1.0..1e15).contains(&number.abs())
+        && let Some(decimals) = precision.checked_sub((number.abs() as u64).ilog10() as usize + 1)
+    {
+        // These are the digits of `toFixed`, unless rounding has made the whole part longer.
+        let mut buffer = ryu_js::Buffer::new();
+        let fixed = buffer.format_to_fixed(number, decimals as u8);
+        if fixed.len() == sign(number).len() + precision + usize::from(decimals > 0) {
+            return fixed.to_owned();
+        }
+    }
     let (decimal, mut text) = (Decimal::rounded(number, precision), start_with_sign(number));
     match decimal.exponent {
         exponent @ -6..0 => {

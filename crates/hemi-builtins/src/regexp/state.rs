@@ -1,8 +1,7 @@
 //! What each realm remembers about regular expressions.
 
 use super::pattern::Pattern;
-use crate::realm_data::{self, Topic};
-use hemi_vm::{FlatString, JsString, Known, Protector, Value, ValueArray, Vm};
+use hemi_vm::{FlatString, JsString, Known, KnownList, Protector, Value, ValueArray, Vm};
 
 /// The properties of `RegExp.prototype` that the fast paths do not look up.
 const BYPASSED: &[&str] = &[
@@ -40,7 +39,7 @@ pub struct State(ValueArray);
 impl State {
     #[inline(always)]
     pub fn current(vm: &mut Vm) -> State {
-        State(realm_data::slots(vm, Topic::RegExp, Slot::Count as u32))
+        State(vm.known_list(KnownList::RegExpState, Slot::Count as u32))
     }
 
     #[inline(always)]

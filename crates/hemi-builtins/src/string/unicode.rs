@@ -36,6 +36,23 @@ fn converted(vm: &mut Vm, string: JsString, convert: impl Fn(&str) -> String) ->
     JsString::new(vm, result.as_text()).map(Value::from)
 }
 
+/// Converts a unit at a time, unless one becomes several or depends on its neighbours.
+fn convert_each<const UPPER: bool>(units: &[impl CodeUnit]) -> Option<SmallVec<[u16; 64]>> {
+    fn only(mut chars: impl ExactSizeIterator<Item = char>) -> Option<u16> {
+        (chars.len() == 1).then(|| u16::try_from(chars.next()?).ok())?
+    }
+    let mut converted: SmallVec<[u16; 64]> = smallvec::smallvec![0; units.len()];
+    for (to, &unit) in converted.iter_mut().zip(units) {
+        *to = match char::from_u32(unit.into())? {
+            c if c.is_ascii() => (if UPPER { c.to_ascii_uppercase() } else { c.to_ascii_lowercase() }) as u16,
+            c if UPPER => only(c.to_uppercase())?,
+            'Σ' => return None,
+            c => only(c.to_lowercase())?,
+        };
+    }
+    Some(converted)
+}
+
 /// <https://tc39.es/ecma262/#sec-string.prototype.tolowercase> and its upper-case twin.
 pub fn convert_case<const UPPER: bool>(vm: &mut Vm, args: Args, method: &str) -> JsResult<Value> {
     let string = this_string(vm, args, method)?;
@@ -45,7 +62,11 @@ pub fn convert_case<const UPPER: bool>(vm: &mut Vm, args: Args, method: &str) ->
         return Ok(string.into());
     }
     if !is_ascii(text) {
-        return converted(vm, string, if UPPER { str::to_uppercase } else { str::to_lowercase });
+        vm.reserve(string.len(vm) as usize * 2)?;
+        return match with_units!(string.to_text(vm), |units| convert_each::<UPPER>(units)) {
+            Some(units) => JsString::new(vm, Text::Utf16(&units)).map(Value::from),
+            None => converted(vm, string, if UPPER { str::to_uppercase } else { str::to_lowercase }),
+        };
     }
     let mut bytes = SmallVec::<[u8; 128]>::new();
     match text {
@@ -75,7 +96,9 @@ pub fn normalize(vm: &mut Vm, args: Args) -> JsResult<Value> {
 }
 
 fn has_lone_surrogate(vm: &mut Vm, string: JsString) -> bool {
-    string.is_wide(vm) && char::decode_utf16(string.to_text(vm).units()).any(|decoded| decoded.is_err())
+    string.is_wide(vm)
+        && string.to_text(vm).has_surrogates()
+        && char::decode_utf16(string.to_text(vm).units()).any(|decoded| decoded.is_err())
 }
 
 /// <https://tc39.es/ecma262/#sec-string.prototype.iswellformed>

@@ -4,6 +4,8 @@ use super::{checked_length, create, relative_index, require_typed_array, validat
 use hemi_vm::{Args, Array, ElementType, JsResult, Kind, Object, TypedArray, Value, Vm};
 
 const BAD_OFFSET: &str = "offset is out of bounds";
+/// Elements change their type by way of doubles, so many at a time.
+const BATCH: usize = 64;
 
 /// Where the element at `index` lies in the buffer.
 #[inline]
@@ -36,7 +38,48 @@ pub(super) fn from_typed_array(
         return Ok(());
     }
     let source = if source.buffer(vm).has_same_bytes(vm, target.buffer(vm)) { clone(vm, source)? } else { source };
-    convert_each(vm, target, to, source, from, count)
+    let (mut numbers, end) = ([0.0; BATCH], from + count);
+    for start in (from..end).step_by(BATCH) {
+        vm.poll()?;
+        let numbers = &mut numbers[..BATCH.min((end - start) as usize)];
+        read_numbers(source_type, &source.buffer(vm).bytes(vm)[position(vm, source, start)..], numbers);
+        store_numbers(vm, target, to + (start - from), numbers);
+    }
+    Ok(())
+}
+
+/// Runs `$body` with `$element` as a constant, so that its loop is compiled for each type of number.
+macro_rules! for_type {
+    ($element:ident, $body:expr) => {
+        for_type!($element, $body, Int8Array Uint8Array Uint8ClampedArray Int16Array Uint16Array Int32Array Uint32Array Float32Array Float64Array)
+    };
+    ($element:ident, $body:expr, $($kind:ident)*) => {
+        match $element.0 {
+            $(Kind::$kind => {
+                let $element = ElementType(Kind::$kind);
+                $body
+            })*
+            _ => $body,
+        }
+    };
+}
+
+fn read_numbers(element: ElementType, bytes: &[u8], numbers: &mut [f64]) {
+    for_type!(element, {
+        for (number, bytes) in numbers.iter_mut().zip(bytes.chunks_exact(1 << element.shift())) {
+            *number = element.bits_to_number(element.read(bytes));
+        }
+    })
+}
+
+fn store_numbers(vm: &mut Vm, target: TypedArray, to: u32, numbers: &[f64]) {
+    let (element, start) = (target.element_type(vm), position(vm, target, to));
+    let bytes = &mut target.buffer(vm).bytes_mut(vm)[start..];
+    for_type!(element, {
+        for (&number, bytes) in numbers.iter().zip(bytes.chunks_exact_mut(1 << element.shift())) {
+            element.write(bytes, element.number_to_bits(number));
+        }
+    })
 }
 
 fn convert_each(vm: &mut Vm, target: TypedArray, to: u32, source: TypedArray, from: u32, count: u32) -> JsResult<()> {
@@ -68,16 +111,20 @@ pub(super) fn from_array_like(vm: &mut Vm, target: TypedArray, to: u32, source: 
 fn copy_leading_numbers(vm: &mut Vm, target: TypedArray, to: u32, source: Object, count: u32) -> JsResult<u32> {
     let Some(elements) = source.downcast::<Array>(vm).and_then(|array| array.fast_elements(vm)) else { return Ok(0) };
     let count = count.min(elements.len(vm)).min(target.length(vm).saturating_sub(to));
-    let (element, buffer, start) = (target.element_type(vm), target.buffer(vm), position(vm, target, to));
-    for index in 0..count {
-        let value = elements.get(vm, index);
-        if !value.is_number() {
-            return Ok(index);
+    let (mut numbers, mut copied) = ([0.0; BATCH], 0);
+    while !target.element_type(vm).is_bigint() {
+        let leading = (copied..count).map_while(|index| elements.get(vm, index).as_number());
+        let mut len = 0;
+        for number in leading.take(BATCH) {
+            (numbers[len], len) = (number, len + 1);
         }
-        let bits = element.encode(vm, value)?;
-        element.write(&mut buffer.bytes_mut(vm)[start + ((index as usize) << element.shift())..], bits);
+        if len == 0 {
+            break;
+        }
+        store_numbers(vm, target, to + copied, &numbers[..len]);
+        copied += len as u32;
     }
-    Ok(count)
+    Ok(copied)
 }
 
 /// <https://tc39.es/ecma262/#sec-%typedarray%.prototype.set>

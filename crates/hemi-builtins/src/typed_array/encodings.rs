@@ -43,11 +43,26 @@ impl Decoded {
         Some(())
     }
 
+    /// Decodes four units at a time, until the first that needs care.
+    fn whole_chunks(&mut self, units: &[u8], max: usize, sextets: &[Option<u32>; 128]) {
+        let push = |chunk: u32, &unit: &u8| Some(chunk << 6 | (*sextets.get(usize::from(unit))?)?);
+        self.bytes.reserve(max.min(units.len()));
+        for chunk in units.as_chunks::<4>().0.iter().take(max / 3).map_while(|units| units.iter().try_fold(0, push)) {
+            self.bytes.extend_from_slice(&chunk.to_be_bytes()[1..]);
+        }
+        self.read = self.bytes.len() / 3 * 4;
+    }
+
     /// <https://tc39.es/ecma262/#sec-frombase64>
     fn base64(&mut self, text: Text, max: usize, alphabet: &[u8; 64], last: LastChunk) -> Option<()> {
         let mut sextets = [None; 128];
         (0..).zip(alphabet).for_each(|(sextet, &c)| sextets[usize::from(c)] = Some(sextet));
-        let mut units = (1..).zip(text.units()).filter(|(_, unit)| !matches!(unit, 9 | 10 | 12 | 13 | 32));
+        if let Text::Latin1(units) = text {
+            self.whole_chunks(units, max, &sextets);
+        }
+        let mut units = (self.read + 1..)
+            .zip(text.slice(self.read..text.len()).units())
+            .filter(|(_, unit)| !matches!(unit, 9 | 10 | 12 | 13 | 32));
         let (mut chunk, mut count, mut is_padded) = (0u32, 0, false);
         while self.bytes.len() < max
             && let Some((end, unit)) = units.next()
@@ -202,10 +217,13 @@ pub(super) fn to_base64(vm: &mut Vm, args: Args) -> JsResult<Value> {
     let count = checked_length(vm, array, "toBase64")? as usize;
     let len = if omits_padding { (count * 4).div_ceil(3) } else { count.div_ceil(3) * 4 };
     encode(vm, array, len, |text, bytes| {
-        for bytes in bytes.chunks(3) {
-            let chunk = bytes.iter().fold(0, |chunk, &byte| chunk << 8 | usize::from(byte)) << (24 - 8 * bytes.len());
-            let sextets = (0..=bytes.len()).map(|at| alphabet[chunk >> (18 - 6 * at) & 63]);
-            text.extend(sextets);
+        let spell = |&[a, b, c]: &[u8; 3]| {
+            [18, 12, 6, 0].map(|shift| alphabet[u32::from_be_bytes([0, a, b, c]) as usize >> shift & 63])
+        };
+        let (chunks, rest) = bytes.as_chunks();
+        text.extend(chunks.iter().flat_map(spell));
+        if let [first, more @ ..] = rest {
+            text.extend(&spell(&[*first, more.first().copied().unwrap_or(0), 0])[..=rest.len()]);
         }
         text.resize(len, b'=');
     })

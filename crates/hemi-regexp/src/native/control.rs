@@ -8,7 +8,7 @@ use super::Entry;
 use super::generator::{
     AT, BOUND, Generator, INPUT, Known, LEN, RUN_LIMIT, RUN_START, STACK, TEMP, TRIED, UNIT, field, register,
 };
-use super::search::share_of_text;
+use super::probes::share_of_text;
 use crate::input::{FIRST_LEAD, LAST_TRAIL};
 use crate::program::{ClassId, Pc, Register};
 use crate::sets::Peek;

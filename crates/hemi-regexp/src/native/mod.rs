@@ -7,6 +7,7 @@
 mod character;
 mod control;
 mod generator;
+mod probes;
 mod search;
 
 use crate::input::{step, step_over_copy};

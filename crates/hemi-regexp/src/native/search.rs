@@ -1,29 +1,15 @@
 //! The function around a program's body: entry, the search for a start worth trying, and the exits.
 
-use super::Outcome;
 use super::generator::{AT, BOUND, CALL, Generator, INPUT, LEN, STACK, TABLES, TEMP, TRIED, UNIT, field, register};
+use super::{Outcome, probes};
 use crate::compile::flow;
-use crate::sets::{CharSet, Peek};
+use crate::sets::Peek;
 use hemi_asm::Width::{W32, W64};
 use hemi_asm::{Alu, Cond, Label, MacroAssembler, Probe, Reg};
 
 const KEPT_REGISTERS: [Reg; 6] = [CALL, STACK, INPUT, AT, LEN, TABLES];
 /// How many units at the start of a match may be probed.
 const MAX_PREFIX: u32 = 8;
-/// A vector scan pays if it stops at fewer positions than the first share, and needs no more probes below the second.
-const WORTH_SCANNING: f32 = 0.2;
-const RARE_ENOUGH: f32 = 0.0005;
-
-/// Roughly what share of prose and source code the members of `set` make up.
-pub(super) fn share_of_text(set: &CharSet) -> f32 {
-    let share = |unit: u32| match unit as u8 {
-        b' ' => 0.15,
-        b'a'..=b'z' => 0.025,
-        b'\n' | b'!'..=b'~' => 0.004,
-        _ => 0.0001,
-    };
-    set.within(0..=0x100).iter().flatten().map(share).sum()
-}
 
 impl<A: MacroAssembler> Generator<'_, A> {
     pub fn function(&mut self) {
@@ -111,18 +97,9 @@ impl<A: MacroAssembler> Generator<'_, A> {
             Some(first) => *first = *first & self.program.ahead[0],
             None => prefix.push(self.program.ahead[0].without(Peek::END)),
         }
-        let sets = prefix.iter().map(|peek| peek.units(self.max_unit));
-        let mut candidates: Vec<_> = (0..).zip(sets).map(|(offset, set)| (share_of_text(&set), offset, set)).collect();
-        candidates.sort_by(|a, b| a.0.total_cmp(&b.0));
-        let (mut probes, mut ranges_left, mut stops) = (Vec::new(), Probe::MAX_RANGES, 1.0);
-        for (share, offset, set) in &candidates {
-            if stops > RARE_ENOUGH && *share < 0.5 && (1..=ranges_left).contains(&set.ranges().len()) {
-                probes.push(Probe { offset: *offset, ranges: set.ranges() });
-                ranges_left -= set.ranges().len();
-                stops *= share;
-            }
-        }
-        if stops < WORTH_SCANNING {
+        let chosen = probes::choose(&prefix.iter().map(|peek| peek.units(self.max_unit)).collect::<Vec<_>>());
+        let probes: Vec<_> = chosen.iter().map(|it| Probe { offset: it.offset, ranges: it.set.ranges() }).collect();
+        if !probes.is_empty() {
             self.asm.scan(self.width(), INPUT, AT, BOUND, &probes, found);
         }
     }

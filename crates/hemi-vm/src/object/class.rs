@@ -81,6 +81,19 @@ impl SlotType for u32 {
     }
 }
 
+/// Up to 2^53.
+impl SlotType for u64 {
+    #[inline(always)]
+    fn from_slot(value: Value) -> u64 {
+        value.as_int().map_or_else(|| f64::from_slot(value) as u64, |int| int as u64)
+    }
+
+    #[inline(always)]
+    fn into_slot(self) -> Value {
+        self.into()
+    }
+}
+
 impl<T: Cell + Into<Value>> SlotType for T {
     #[inline(always)]
     fn from_slot(value: Value) -> T {

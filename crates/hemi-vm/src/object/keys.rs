@@ -92,16 +92,25 @@ impl Object {
             self.listing_shape(vm).inspect(|shape| shape.set_cached_keys(vm, Some(keys)));
             return Ok(keys);
         }
-        let keys = self.own_keys(vm)?;
+        let (keys, lists_all_indices) = (self.own_keys(vm)?, self.has_only_enumerable_elements(vm));
         for index in 0..keys.len() {
             vm.poll()?;
             let key = keys.get(vm, index);
-            if !key.is_symbol(vm) && self.is_enumerable(vm, key)? {
+            let is_listed = lists_all_indices && matches!(key, PropertyKey::Index(_));
+            if is_listed || (!key.is_symbol(vm) && self.is_enumerable(vm, key)?) {
                 let key = key.to_value(vm);
                 list.push(vm, key)?;
             }
         }
         Ok(list.to_value_array(vm))
+    }
+
+    /// One pass in storage order costs much less than looking each element of a large table up.
+    fn has_only_enumerable_elements(self, vm: &Vm) -> bool {
+        let is_enumerable = |table: crate::Table| {
+            table.entries(vm).all(|entry| table.attributes(vm, entry).contains(Attributes::ENUMERABLE))
+        };
+        !self.kind(vm).is_exotic() && self.elements(vm).sparse(vm).is_none_or(is_enumerable)
     }
 
     /// The values, if the shape lists every property and each is plain data under a string key.

@@ -40,33 +40,57 @@ impl ElementType {
     /// Converts `value`, which may run JavaScript, to an element in the low bits of the result.
     #[inline(always)]
     pub fn encode(self, vm: &mut Vm, value: Value) -> JsResult<u64> {
-        Ok(match (self.0, value.as_int()) {
+        Ok(match value.as_int() {
             _ if self.is_bigint() => value.to_bigint(vm)?.to_u64(vm),
-            (Kind::Float64Array, _) => value.to_number(vm)?.to_bits(),
-            (Kind::Float32Array, _) => (value.to_number(vm)? as f32).to_bits().into(),
-            (Kind::Float16Array, _) => half::from_f64(value.to_number(vm)?).into(),
-            (Kind::Uint8ClampedArray, _) => (value.to_number(vm)?.round_ties_even() as u8).into(),
-            (_, Some(int)) => int as u64,
-            _ => to_int32(value.to_number(vm)?) as u64,
+            Some(int) if !self.is_float() && self.0 != Kind::Uint8ClampedArray => int as u64,
+            _ => self.number_to_bits(value.to_number(vm)?),
         })
+    }
+
+    /// [`ElementType::encode`] for a type that holds numbers.
+    #[inline(always)]
+    pub fn number_to_bits(self, number: f64) -> u64 {
+        match self.0 {
+            Kind::Float64Array => number.to_bits(),
+            Kind::Float32Array => (number as f32).to_bits().into(),
+            Kind::Float16Array => half::from_f64(number).into(),
+            Kind::Uint8ClampedArray => (number.round_ties_even() as u8).into(),
+            _ => to_int32(number) as u64,
+        }
     }
 
     /// The value of the element in the low bits of `bits`.
     #[inline(always)]
     pub fn decode(self, vm: &mut Vm, bits: u64) -> Value {
         match self.0 {
-            Kind::Int8Array => Value::int((bits as i8).into()),
-            Kind::Int16Array => Value::int((bits as i16).into()),
-            Kind::Uint16Array => (bits as u16).into(),
-            Kind::Int32Array => Value::int(bits as i32),
-            Kind::Uint32Array => (bits as u32).into(),
-            Kind::Float16Array => Value::number(half::to_f64(bits as u16)),
-            Kind::Float32Array => Value::number(f32::from_bits(bits as u32).into()),
-            Kind::Float64Array => Value::number(f64::from_bits(bits)),
             Kind::BigInt64Array => BigInt::from_i64(vm, bits as i64).into(),
             Kind::BigUint64Array => BigInt::from_u64(vm, bits).into(),
-            _ => (bits as u8).into(),
+            _ => self.bits_to_int(bits).map_or_else(|| Value::number(self.bits_to_number(bits)), Value::int),
         }
+    }
+
+    /// [`ElementType::decode`] for a type that holds numbers.
+    #[inline(always)]
+    pub fn bits_to_number(self, bits: u64) -> f64 {
+        match self.0 {
+            Kind::Float64Array => f64::from_bits(bits),
+            Kind::Float32Array => f32::from_bits(bits as u32).into(),
+            Kind::Float16Array => half::to_f64(bits as u16),
+            _ => self.bits_to_int(bits).map_or((bits as u32).into(), f64::from),
+        }
+    }
+
+    /// For the types whose every element is an int32.
+    #[inline(always)]
+    fn bits_to_int(self, bits: u64) -> Option<i32> {
+        Some(match self.0 {
+            Kind::Int8Array => (bits as i8).into(),
+            Kind::Uint8Array | Kind::Uint8ClampedArray => (bits as u8).into(),
+            Kind::Int16Array => (bits as i16).into(),
+            Kind::Uint16Array => (bits as u16).into(),
+            Kind::Int32Array => bits as i32,
+            _ => return None,
+        })
     }
 
     /// The little-endian element at the start of `bytes`.

@@ -36,9 +36,18 @@ impl StringBuilder {
     /// Appends the first `len` Latin-1 units of `block`. Copying them all and cutting back takes no call or branch.
     #[inline(always)]
     pub fn push_block(&mut self, block: [u8; BLOCK], len: usize) {
-        let end = self.text.len() + len;
-        self.text.push_text(Text::Latin1(&block));
-        self.text.truncate(end);
+        if let TextBuf::Latin1(units) = &mut self.text {
+            let end = units.len() + len;
+            units.extend_from_slice(&block);
+            return units.truncate(end);
+        }
+        self.push_wide_block(u128::from_ne_bytes(block), len);
+    }
+
+    /// The block comes in registers, so that the common case need not store it.
+    #[inline(never)]
+    fn push_wide_block(&mut self, block: u128, len: usize) {
+        self.text.push_text(Text::Latin1(&block.to_ne_bytes()[..len]));
     }
 
     #[inline(always)]

@@ -84,6 +84,32 @@ pub fn from_binary_digits(digits: impl Iterator<Item = u32>, bits_per_digit: u32
     significand as f64 * 2f64.powi(exponent)
 }
 
+/// A `u64` holds any number of so many decimal digits.
+pub const MAX_WORD_DIGITS: usize = 19;
+
+/// `significand / 10 ** decimals`, correctly rounded. `decimals` is at most [`MAX_WORD_DIGITS`].
+#[inline(always)]
+pub fn from_decimal(significand: u64, decimals: usize) -> f64 {
+    static POWERS: [u64; MAX_WORD_DIGITS + 1] = {
+        let (mut powers, mut index) = ([1; MAX_WORD_DIGITS + 1], 1);
+        while index < powers.len() {
+            (powers[index], index) = (powers[index - 1] * 10, index + 1);
+        }
+        powers
+    };
+    let power = POWERS[decimals];
+    if significand <= MAX_SAFE_INTEGER {
+        // Both are exact, so only the quotient is rounded.
+        return significand as f64 / power as f64;
+    }
+    // The quotient has 62 or 63 bits. A remainder matters only for breaking a tie.
+    let (up, down) = (62 + significand.leading_zeros(), power.leading_zeros());
+    let (dividend, divisor) = (u128::from(significand) << up, u128::from(power << down));
+    let quotient = dividend / divisor;
+    (quotient as i64 | i64::from(quotient * divisor != dividend)) as f64
+        * f64::from_bits(u64::from(1023 + down - up) << 52)
+}
+
 /// The value and length of the longest prefix that is a `StrDecimalLiteral`.
 #[inline(always)]
 pub fn parse_decimal_prefix(text: Text) -> Option<(f64, usize)> {
@@ -160,6 +186,17 @@ mod tests {
             for significand in [1.0, 1.5, -9.999_999_999_999_998, 1.0 / 3.0, 1.234_567_890_123_456_7] {
                 let number = significand * 10f64.powi(exponent);
                 assert_eq!(NumberBuffer::default().format(number), ryu_js::Buffer::new().format(number));
+            }
+        }
+    }
+
+    #[test]
+    fn decimals_round_as_the_library_does() {
+        let scrambled = (1..20_000_u64).map(|index| index.wrapping_mul(0x9E37_79B9_7F4A_7C15) >> (index % 16));
+        for significand in scrambled.chain([0, u64::MAX, (1 << 53) + 1, ((1 << 53) + 1) * 1000, ((1 << 53) + 3) * 10]) {
+            for decimals in 0..=MAX_WORD_DIGITS {
+                let text = format!("{significand}e-{decimals}");
+                assert_eq!(Ok(from_decimal(significand, decimals)), text.parse(), "{text}");
             }
         }
     }

@@ -17,3 +17,10 @@ let reads = 0;
 const withGetter = { get a() { return ++reads; } };
 same([{ ...withGetter }, { ...withGetter }, Object.values(withGetter)], [{ a: 1 }, { a: 2 }, [3]]);
 throws(TypeError, () => Object.assign(Object.preventExtensions({}), source()));
+
+// Defining a property that is there makes it plain, whatever it was.
+class Fields extends function (object) { return object; } { a = 2; }
+for (const enumerable of [true, true, true, false, false]) {
+  same(new Fields(Object.defineProperty({}, "a", { value: 1, writable: true, configurable: true, enumerable })), { a: 2 });
+  same({ ...source(), a: enumerable, g: 0 }, Object.assign(source(), { a: enumerable, g: 0 }));
+}

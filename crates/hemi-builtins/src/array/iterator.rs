@@ -82,6 +82,10 @@ fn step(vm: &mut Vm, this: Value) -> JsResult<Option<Value>> {
         return Ok(None);
     }
     iterator.set_position(vm, index + 1);
-    let value = if kind == IterationKind::Keys { Value::UNDEFINED } else { subject.get_index(vm, index)? };
+    let value = match subject.downcast::<TypedArray>(vm) {
+        _ if kind == IterationKind::Keys => Value::UNDEFINED,
+        Some(array) => array.get_element(vm, index as u32).unwrap_or(Value::UNDEFINED),
+        None => subject.get_index(vm, index)?,
+    };
     Ok(Some(kind.select(vm, index.into(), value)))
 }

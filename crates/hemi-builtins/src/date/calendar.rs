@@ -76,11 +76,14 @@ fn days_before_month(month: i64) -> i64 {
 /// The value of each [`Field`].
 #[inline(always)]
 pub(super) fn split(time: i64) -> [i64; 7] {
-    let (days, clock) = (time.div_euclid(DAY) + DAYS_TO_EPOCH, time.rem_euclid(DAY));
-    // No year starts two days before the average would have it, so this is right or one too high.
-    let estimate = ((days + 2) * 400).div_euclid(DAYS_PER_CYCLE);
-    let year = estimate - i64::from(days_before_year(estimate) > days);
-    let day_of_year = days - days_before_year(year);
+    // Counting from a cycle before the earliest date keeps every division unsigned, which is much quicker.
+    const CYCLES: i64 = 700;
+    let since = (time + (DAYS_TO_EPOCH + CYCLES * DAYS_PER_CYCLE) * DAY) as u64;
+    let (days, clock) = ((since / DAY as u64) as u32, i64::from((since % DAY as u64) as u32));
+    // In quarter days, all centuries have one length, and so have the years of each.
+    let (century, in_century) = ((days * 4 + 3) / DAYS_PER_CYCLE as u32, ((days * 4 + 3) % DAYS_PER_CYCLE as u32) | 3);
+    let (year, day_of_year) =
+        (i64::from(century * 100 + in_century / 1461) - CYCLES * 400, i64::from(in_century % 1461 / 4));
     let month = (5 * day_of_year + 2) / 153;
     let day = day_of_year - days_before_month(month) + 1;
     let (hour, minute, second) = (clock / HOUR, clock / MINUTE % 60, clock / SECOND % 60);

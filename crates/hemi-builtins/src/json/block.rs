@@ -14,13 +14,14 @@ impl Block {
     pub fn at<U: CodeUnit>(units: &[U], at: usize) -> Block {
         match units[at..].first_chunk::<LEN>() {
             Some(chunk) => Block(std::array::from_fn(|index| chunk[index].unit().min(0xFF) as u8)),
-            None => Block::padded(&units[at..]),
+            None => Block(Block::padded(&units[at..]).to_le_bytes()),
         }
     }
 
+    /// The result comes in registers, so that the common case need not go through memory.
     #[inline(never)]
-    fn padded<U: CodeUnit>(units: &[U]) -> Block {
-        Block(std::array::from_fn(|index| super::lexer::byte(units, index)))
+    fn padded<U: CodeUnit>(units: &[U]) -> u128 {
+        units.iter().rev().fold(0, |bytes, unit| bytes << 8 | u128::from(unit.unit().min(0xFF)))
     }
 
     #[inline(always)]
@@ -38,12 +39,6 @@ impl Block {
     #[inline(always)]
     pub fn space_len(self) -> usize {
         count_before(!(self.equal(b' ') | self.equal(b'\t') | self.equal(b'\n') | self.equal(b'\r')))
-    }
-
-    #[inline(always)]
-    pub fn digit_len(self) -> usize {
-        let values = u8x16::from_array(self.0) - u8x16::splat(b'0');
-        count_before(!values.min(u8x16::splat(9)).simd_eq(values))
     }
 
     /// Whether the first `len` bytes are surely the units themselves.

@@ -1,8 +1,9 @@
 //! The tokens of JSON, read in place from text of either width. Nothing here touches the heap.
 
-use super::block::{Block, run_end};
-use hemi_base::number::parse_decimal_prefix;
-use hemi_base::{CodeUnit, Text, TextBuf};
+use super::block::{self, Block, run_end};
+use hemi_base::number::{MAX_WORD_DIGITS, from_decimal, parse_decimal_prefix};
+use hemi_base::{CodeUnit, Text};
+use hemi_vm::{StringBuilder, Value};
 
 /// Where the text stops being JSON.
 pub(super) struct Malformed {
@@ -24,7 +25,9 @@ pub(super) fn byte<U: CodeUnit>(units: &[U], at: usize) -> u8 {
 /// The place and the first byte of the next token.
 #[inline(always)]
 pub(super) fn skip_space<U: CodeUnit>(units: &[U], mut at: usize) -> (usize, u8) {
-    if byte(units, at) <= b' ' {
+    if byte(units, at) == b' ' && byte(units, at + 1) > b' ' {
+        at += 1;
+    } else if byte(units, at) <= b' ' {
         at = run_end(units, at, Block::space_len);
     }
     (at, byte(units, at))
@@ -41,55 +44,62 @@ pub(super) fn keyword<U: CodeUnit>(units: &[U], start: usize, word: &str) -> Res
 
 /// The value and the end of the number at `start`.
 #[inline(always)]
-pub(super) fn number<U: CodeUnit>(units: &[U], start: usize) -> Result<(f64, usize), Malformed> {
-    let digits = |from: usize, problem| match run_end(units, from, Block::digit_len) {
-        end if end == from => malformed(from, problem),
-        end => Ok(end),
+pub(super) fn number<U: CodeUnit>(units: &[U], start: usize) -> Result<(Value, usize), Malformed> {
+    let mut significand = 0_u64;
+    let mut digits = |from: usize, problem| {
+        let mut end = from;
+        while let digit @ b'0'..=b'9' = byte(units, end) {
+            significand = significand.wrapping_mul(10).wrapping_add((digit - b'0').into());
+            end += 1;
+        }
+        if end == from { malformed(from, problem) } else { Ok(end) }
     };
     let first = start + usize::from(byte(units, start) == b'-');
     let integer_end = digits(first, "No number after minus sign in JSON")?;
     if byte(units, first) == b'0' && integer_end > first + 1 {
         return Err(Malformed { at: first + 1, problem: None });
     }
-    let mut end = integer_end;
+    let (mut end, mut decimals) = (integer_end, 0);
     if byte(units, end) == b'.' {
         end = digits(end + 1, "Unterminated fractional number in JSON")?;
+        decimals = end - integer_end - 1;
     }
     if matches!(byte(units, end), b'e' | b'E') {
         let sign = usize::from(matches!(byte(units, end + 1), b'+' | b'-'));
         end = digits(end + 1 + sign, "Exponent part is missing a number in JSON")?;
-    } else if end == integer_end && end - first <= 15 {
-        // A double holds any integer of this many digits exactly.
-        let size = units[first..end].iter().fold(0, |sum, digit| sum * 10 + i64::from(digit.unit() - 0x30)) as f64;
-        return Ok((if first > start { -size } else { size }, end));
+    } else if end == integer_end && first == start && end - first < 10 {
+        return Ok((Value::int(significand as i32), end));
+    } else if integer_end - first + decimals <= MAX_WORD_DIGITS {
+        let size = from_decimal(significand, decimals);
+        return Ok((Value::number(if first > start { -size } else { size }), end));
     }
-    Ok((parse_decimal_prefix(U::text(&units[start..end])).map_or(f64::NAN, |(number, _)| number), end))
+    Ok((parse_decimal_prefix(U::text(&units[start..end])).map_or(Value::NAN, |(number, _)| number.into()), end))
 }
 
-/// The end of the run of units from `start` that stand for themselves in a string, and whether a quote follows.
-#[inline(always)]
-pub(super) fn plain_run<U: CodeUnit>(units: &[U], start: usize) -> (usize, bool) {
-    let end = run_end(units, start, Block::plain_len);
-    (end, byte(units, end) == b'"')
-}
-
-/// Decodes into `text` the string whose first unit is at `at`. Gives the place after its closing quote.
-pub(super) fn string<U: CodeUnit>(units: &[U], mut at: usize, text: &mut TextBuf) -> Result<usize, Malformed> {
+/// Decodes into `out` the string whose first unit is at `at`. Gives the place after its closing quote.
+pub(super) fn string<U: CodeUnit>(units: &[U], mut at: usize, out: &mut StringBuilder) -> Result<usize, Malformed> {
     const UNTERMINATED: &str = "Unterminated string in JSON";
-    text.truncate(0);
+    out.text.truncate(0);
     loop {
-        let (end, is_closed) = plain_run(units, at);
-        if end > at {
-            text.push_text(U::text(&units[at..end]));
+        let block = Block::at(units, at);
+        let end = at + block.plain_len();
+        if U::WIDE {
+            out.text.push_text(U::text(&units[at..end]))
+        } else {
+            out.push_block(block.0, end - at)
         }
         match byte(units, end) {
-            _ if is_closed => return Ok(end + 1),
+            _ if end - at == block::LEN => {
+                at = end;
+                continue;
+            }
+            b'"' => return Ok(end + 1),
             _ if end == units.len() => return malformed(end, UNTERMINATED),
             b'\\' if end + 1 == units.len() => return Err(Malformed { at: end + 1, problem: None }),
             b'\\' => at = end + 2,
             _ => return malformed(end, "Bad control character in string literal in JSON"),
         }
-        text.push(match byte(units, end + 1) {
+        out.text.push(match byte(units, end + 1) {
             itself @ (b'"' | b'\\' | b'/') => itself.into(),
             b'b' => 0x08,
             b't' => 0x09,

@@ -7,8 +7,8 @@ use super::block::{self, Block};
 use super::lexer::{self, Malformed};
 use super::recent::Recent;
 use super::revive::Record;
-use hemi_base::{CodeUnit, Text, TextBuf};
-use hemi_vm::{Array, FlatString, JsResult, JsString, PropertyKey, Throw, Value, ValueVec, Vm};
+use hemi_base::{CodeUnit, Text};
+use hemi_vm::{Array, FlatString, JsResult, JsString, PropertyKey, StringBuilder, Throw, Value, ValueVec, Vm};
 use std::marker::PhantomData;
 
 /// The value, and with `keeps_records` what a reviver needs to know of its source.
@@ -24,7 +24,7 @@ struct Parser<U> {
     members: ValueVec,
     /// For a reviver: the same stack with a [`Record`] in place of each value.
     records: Option<ValueVec>,
-    decoded: TextBuf,
+    decoded: StringBuilder,
     recent: Recent,
     width: PhantomData<U>,
 }
@@ -36,7 +36,7 @@ impl<U: CodeUnit> Parser<U> {
             at: 0,
             members: ValueVec::with_capacity(vm, 32),
             records: keeps_records.then(ValueVec::default),
-            decoded: TextBuf::default(),
+            decoded: StringBuilder::default(),
             recent: Recent::of_realm(vm),
             width: PhantomData,
         };
@@ -144,7 +144,7 @@ impl<U: CodeUnit> Parser<U> {
     fn number(&mut self, vm: &mut Vm) -> JsResult<Value> {
         let number;
         (number, self.at) = lexer::number(self.units(vm), self.at).map_err(|error| self.fail(vm, error))?;
-        Ok(number.into())
+        Ok(number)
     }
 
     #[inline(never)]
@@ -178,28 +178,40 @@ impl<U: CodeUnit> Parser<U> {
     #[inline(never)]
     fn decode<T>(&mut self, vm: &mut Vm, make: impl FnOnce(&mut Vm, Text) -> JsResult<T>) -> JsResult<T> {
         self.at = lexer::string(self.units(vm), self.at, &mut self.decoded).map_err(|error| self.fail(vm, error))?;
-        vm.reserve(self.decoded.len())?;
-        make(vm, self.decoded.as_text())
+        vm.reserve(self.decoded.text.len())?;
+        make(vm, self.decoded.text.as_text())
     }
 
     #[inline(always)]
     fn string(&mut self, vm: &mut Vm) -> JsResult<JsString> {
         self.at += 1;
-        let (end, is_closed) = lexer::plain_run(self.units(vm), self.at);
-        if !is_closed {
+        if let Some((block, len)) = self.short_string(vm) {
+            return Ok(JsString::from_block(vm, block.0, len as u32));
+        }
+        let end = block::run_end(self.units(vm), self.at, Block::plain_len);
+        if lexer::byte(self.units(vm), end) != b'"' {
             return self.decode(vm, JsString::new);
         }
         let start = std::mem::replace(&mut self.at, end + 1);
         Ok(self.source.substring(vm, start as u32..end as u32))
     }
 
+    /// Reads the rest of a string, if it is Latin-1, has no escapes and ends within a block.
+    #[inline(always)]
+    fn short_string(&mut self, vm: &Vm) -> Option<(Block, usize)> {
+        let block = Block::at(self.units(vm), self.at);
+        let len = block.plain_len();
+        let is_closed = len < block::LEN && lexer::byte(self.units(vm), self.at + len) == b'"';
+        (is_closed && (!U::WIDE || block.is_exact(len))).then(|| {
+            self.at += len + 1;
+            (block, len)
+        })
+    }
+
     /// As a compact value.
     #[inline(always)]
     fn key(&mut self, vm: &mut Vm) -> JsResult<Value> {
-        let block = Block::at(self.units(vm), self.at);
-        let len = block.plain_len();
-        if len < block::LEN && lexer::byte(self.units(vm), self.at + len) == b'"' && (!U::WIDE || block.is_exact(len)) {
-            self.at += len + 1;
+        if let Some((block, len)) = self.short_string(vm) {
             return Ok(self.recent.key(vm, block, len));
         }
         self.decode(vm, |vm, text| Ok(PropertyKey::from_text(vm, text).to_compact_value(vm)))

@@ -32,12 +32,13 @@ impl Recent {
                 && name.as_flat(vm).is_some_and(|it| Block(it.block(vm, 0)).prefix(len) == spelling)
         };
         let known = self.0.get(vm, slot);
-        if known.as_string().is_some_and(is_match) { known } else { self.add_key(vm, slot, &block.0[..len]) }
+        if known.as_string().is_some_and(is_match) { known } else { self.add_key(vm, slot, spelling, len) }
     }
 
     #[inline(never)]
-    fn add_key(self, vm: &mut Vm, slot: u32, spelling: &[u8]) -> Value {
-        let key = PropertyKey::from_text(vm, hemi_base::Text::Latin1(spelling)).to_compact_value(vm);
+    fn add_key(self, vm: &mut Vm, slot: u32, spelling: u128, len: usize) -> Value {
+        let key =
+            PropertyKey::from_text(vm, hemi_base::Text::Latin1(&spelling.to_le_bytes()[..len])).to_compact_value(vm);
         self.0.set(vm, slot, key);
         key
     }

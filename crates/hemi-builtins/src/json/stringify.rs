@@ -31,6 +31,7 @@ pub(super) fn stringify(vm: &mut Vm, args: Args) -> JsResult<Value> {
         None => (vm.known(Known::ObjectPrototype), PropertyKey::from_string(vm, JsString::EMPTY)),
     };
     let Some(value) = writer.prepare(vm, holder, key, args.get(0))? else { return Ok(Value::UNDEFINED) };
+    writer.out.reserve(vm, 1)?;
     writer.value(vm, key, value)?;
     writer.out.finish(vm).map(Value::from)
 }

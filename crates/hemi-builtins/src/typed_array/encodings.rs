@@ -221,7 +221,8 @@ pub(super) fn to_base64(vm: &mut Vm, args: Args) -> JsResult<Value> {
             [18, 12, 6, 0].map(|shift| alphabet[u32::from_be_bytes([0, a, b, c]) as usize >> shift & 63])
         };
         let (chunks, rest) = bytes.as_chunks();
-        text.extend(chunks.iter().flat_map(spell));
+        text.resize(chunks.len() * 4, 0);
+        text.as_chunks_mut().0.iter_mut().zip(chunks).for_each(|(units, chunk)| *units = spell(chunk));
         if let [first, more @ ..] = rest {
             text.extend(&spell(&[*first, more.first().copied().unwrap_or(0), 0])[..=rest.len()]);
         }

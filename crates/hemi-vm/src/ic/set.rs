@@ -121,15 +121,15 @@ fn store_cached(
     (object, name, value): (Object, Name, Value),
     site: Option<Site>,
     growth: Growth,
-    accepts: impl Fn(Handler) -> bool,
+    accepts: impl Fn(&Vm, Handler) -> bool,
 ) -> Option<JsResult<bool>> {
     let shape = object.shape(vm);
     if shape.has(vm, ShapeFlags::DICTIONARY) {
         return None;
     }
     let cached = site.map_or_else(|| vm.probe(Access::Set, shape.0, name), |site| site.find(vm, Access::Set, shape.0));
-    cached.filter(|&it| accepts(it)).and_then(|handler| apply(vm, object, handler, value)).or_else(|| {
-        let handler = make_handler(vm, object, name, growth).filter(|&handler| accepts(handler))?;
+    cached.filter(|&it| accepts(vm, it)).and_then(|handler| apply(vm, object, handler, value)).or_else(|| {
+        let handler = make_handler(vm, object, name, growth).filter(|&handler| accepts(vm, handler))?;
         vm.remember(Access::Set, name, handler);
         site.inspect(|site| site.record(vm, name, handler));
         apply(vm, object, handler, value)
@@ -144,7 +144,7 @@ fn set_own_or_inherited(vm: &mut Vm, object: Object, name: Name, value: Value, s
     {
         return array.set_length(vm, length as u32);
     }
-    if let Some(result) = store_cached(vm, (object, name, value), site, growth, |_| true) {
+    if let Some(result) = store_cached(vm, (object, name, value), site, growth, |_, _| true) {
         return result;
     }
     // Dictionaries and prototypes have no handlers, but their common cases need no descriptors either.
@@ -251,8 +251,15 @@ fn set_private(vm: &mut Vm, base: Value, name: Name, value: Value) -> JsResult<(
 fn define_own(vm: &mut Vm, object: Object, name: Name, value: Value, site: Option<Site>) -> JsResult<bool> {
     // Keys that a literal, a spread or JSON brings are not a sign of a map until there are many.
     let growth = if site.is_some() || object.shape(vm).len(vm) < 128 { Growth::Named } else { Growth::Keyed };
-    let is_addition = |handler| matches!(SetKind::of(handler), SetKind::AddInline | SetKind::AddOverflow);
-    store_cached(vm, (object, name, value), site, growth, is_addition)
+    let is_definition = |vm: &Vm, handler| match (SetKind::of(handler), object.shape(vm)) {
+        (SetKind::AddInline | SetKind::AddOverflow, _) => true,
+        // As in `{ ...old, name: value }`.
+        (SetKind::Inline | SetKind::Overflow, shape) => {
+            shape.find(vm, name).is_some_and(|index| shape.property(vm, index).1 == Attributes::PLAIN)
+        }
+        (SetKind::Setter, _) => false,
+    };
+    store_cached(vm, (object, name, value), site, growth, is_definition)
         .unwrap_or_else(|| object.define_growing(vm, name.into(), Descriptor::data(value, Attributes::PLAIN), growth))
 }
 

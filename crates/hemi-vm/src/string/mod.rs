@@ -139,6 +139,20 @@ impl JsString {
         JsString(CHARACTERS + unit as u32 * CHARACTER_SIZE)
     }
 
+    /// The first `len` Latin-1 units of `block`.
+    #[inline(always)]
+    pub fn from_block(vm: &mut Vm, block: [u8; BLOCK], len: u32) -> JsString {
+        let bits = u128::from_le_bytes(block);
+        if len <= 1 {
+            return if len == 0 { JsString::EMPTY } else { JsString::from_latin1_char(bits as u8) };
+        }
+        let string = JsString::uninitialized(vm, len, false);
+        // The second word is overwritten by the first if there is room for only one.
+        vm.cage().write(string.0 + JsString::CHARS + ((len - 1) & 8), ((bits >> 64) as u64).to_le());
+        vm.cage().write(string.0 + JsString::CHARS, (bits as u64).to_le());
+        string
+    }
+
     #[inline]
     pub fn from_unit(vm: &mut Vm, unit: u16) -> JsString {
         JsString::copy_of(vm, Text::Utf16(&[unit]))

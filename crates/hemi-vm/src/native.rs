@@ -22,6 +22,7 @@ pub enum Intrinsic {
     MapGet,
     MapHas,
     MapSet,
+    MapIteratorNext,
     SetAdd,
     SetHas,
     SetIteratorNext,

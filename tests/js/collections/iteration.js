@@ -26,3 +26,13 @@ for (let i = 0; i < 60; i++) {
 }
 same([...new Set("aba").entries()], [["a", "a"], ["b", "b"]]);
 throws(TypeError, () => cursor.next.call(cache.keys()));
+
+// A copy starts where its source's iterator is, finishes that, and is its own from then on.
+{
+  const original = new Map([[1, "a"], [2, "b"], [3, "c"]]), unread = original.entries(), started = original.entries();
+  started.next();
+  original.delete(2);
+  const copy = new Map(unread).set(4, "d");
+  same([[...copy.keys()], [...new Map(started)], unread.next().done, original.size], [[1, 3, 4], [[3, "c"]], true, 2]);
+  same([...new Set(new Set([1]).entries())], [[1, 1]]);
+}

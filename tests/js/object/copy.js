@@ -7,8 +7,7 @@ for (let i = 0; i < 3; i++) {
 }
 
 const seen = [];
-// oxlint-disable-next-line no-extend-native
-Object.defineProperty(Object.prototype, "c", { set: (value) => seen.push(value), configurable: true });
+Object.defineProperty(Object.prototype, "c", { set(value) { seen.push(value); }, configurable: true });
 for (let i = 0; i < 2; i++) same([Object.hasOwn({ ...source() }, "c"), Object.hasOwn(Object.assign({}, source()), "c")], [true, false]);
 same(seen, ["x", "x"]);
 delete Object.prototype.c;

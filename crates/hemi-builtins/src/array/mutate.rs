@@ -9,6 +9,7 @@ use hemi_vm::{Args, Array, JsResult, Object, Value, Vm, atom};
 /// <https://tc39.es/ecma262/#sec-array.prototype.push>
 pub(super) fn push(vm: &mut Vm, args: Args) -> JsResult<Value> {
     if let Some((array, _)) = writable(vm, args.this()) {
+        array.reserve_elements(vm, array.length(vm) + args.len() as u32)?;
         args.iter().try_for_each(|value| array.push(vm, value))?;
         return Ok(array.length(vm).into());
     }

@@ -8,9 +8,11 @@ use hemi_vm::{
     Vm, object_class,
 };
 
-pub static MAP_ITERATOR_PROTOTYPE: ObjectSpec =
-    ObjectSpec::object(&[next_method(step_as_next, step::<Map>), to_string_tag("Map Iterator")])
-        .inherits(Some(Known::IteratorPrototype));
+pub static MAP_ITERATOR_PROTOTYPE: ObjectSpec = ObjectSpec::object(&[
+    next_method(step_as_next, step::<Map>).intrinsic(Intrinsic::MapIteratorNext),
+    to_string_tag("Map Iterator"),
+])
+.inherits(Some(Known::IteratorPrototype));
 
 pub static SET_ITERATOR_PROTOTYPE: ObjectSpec = ObjectSpec::object(&[
     next_method(step_as_next, step::<Set>).intrinsic(Intrinsic::SetIteratorNext),
@@ -82,21 +84,31 @@ impl TableIterator {
     }
 }
 
-/// An iterator over a set's values that is being run by the builtin `next`. It can give their hashes too.
-pub(super) struct SetValues(TableIterator);
+/// The builtin iterator that `for`-`of` gets from a `C`, while the builtin `next` runs it. No script can tell how its
+/// entries are read.
+pub(super) struct PlainIterator(TableIterator);
 
-impl SetValues {
+impl PlainIterator {
     #[inline(always)]
-    pub fn of(vm: &Vm, record: IteratorRecord) -> Option<SetValues> {
+    pub fn of<C: Collection>(vm: &Vm, record: IteratorRecord) -> Option<PlainIterator> {
         let [subject, next] = record.to_values();
-        let iterator = subject.as_object().filter(|it| it.kind(vm) == Kind::SetIterator).map(TableIterator)?;
-        let is_plain =
-            iterator.yields(vm) == IterationKind::Values && next.is_intrinsic(vm, Intrinsic::SetIteratorNext);
-        is_plain.then_some(SetValues(iterator))
+        let iterator = subject.as_object().filter(|it| it.kind(vm) == iterator_class::<C>().0).map(TableIterator)?;
+        let (yields, builtin) = match C::KIND {
+            Kind::Map => (IterationKind::Entries, Intrinsic::MapIteratorNext),
+            _ => (IterationKind::Values, Intrinsic::SetIteratorNext),
+        };
+        (iterator.yields(vm) == yields && next.is_intrinsic(vm, builtin)).then_some(PlainIterator(iterator))
     }
 
     #[inline(always)]
-    pub fn next(&self, vm: &Vm) -> Option<HashedKey> {
+    pub fn next_key(self, vm: &Vm) -> Option<HashedKey> {
         self.0.advance(vm).map(|(table, entry)| table.hashed_key(vm, entry))
+    }
+
+    /// Finishes an iterator that has not started, and gives the table that it would have walked, unless that is empty.
+    pub fn take_table(self, vm: &Vm) -> Option<Table> {
+        let (table, _) = (self.0.position(vm) == 0).then(|| self.0.advance(vm))??;
+        self.0.set_table(vm, None);
+        Some(table)
     }
 }

@@ -12,8 +12,8 @@ pub use map::{MAP, MAP_PROTOTYPE, WEAK_MAP, WEAK_MAP_PROTOTYPE};
 pub use set::{SET, SET_PROTOTYPE, WEAK_SET, WEAK_SET_PROTOTYPE};
 
 use hemi_vm::{
-    Args, Class, Entry, HashedKey, IteratorRecord, JsResult, Kind, Known, Name, Table, TableCursor, Throw, Value, Vm,
-    object_class,
+    Args, Class, Entry, HashedKey, Intrinsic, IteratorRecord, JsResult, Kind, Known, Name, Table, TableCursor, Throw,
+    Value, Vm, object_class,
 };
 
 /// What the four collections have in common. A set's entries have their key as their value too.
@@ -134,20 +134,27 @@ fn construct<C: Collection>(
     collection.set_table(vm, table);
     if !args.get(0).is_nullish() {
         let adder = collection.into().get(vm, adder)?.to_callable(vm)?;
-        IteratorRecord::new(vm, args.get(0))?.for_each(vm, |vm, item| add(vm, collection, adder, item))?;
+        let items = IteratorRecord::new(vm, args.get(0))?;
+        match table_to_copy(vm, collection, adder, items) {
+            Some(table) => table.copy(vm).map(|copy| collection.set_table(vm, copy))?,
+            None => items.for_each(vm, |vm, item| add(vm, collection, adder, item))?,
+        }
     }
     Ok(collection.into())
+}
+
+/// The table behind `items`, if adding each of them to `collection` would only rebuild it.
+#[inline]
+fn table_to_copy<C: Collection>(vm: &Vm, collection: C, adder: Value, items: IteratorRecord) -> Option<Table> {
+    let builtin = if C::KIND == Kind::Map { Intrinsic::MapSet } else { Intrinsic::SetAdd };
+    let is_plain = !C::IS_WEAK && adder.is_intrinsic(vm, builtin) && collection.table(vm).used(vm) == 0;
+    iterator::PlainIterator::of::<C>(vm, items).filter(|_| is_plain)?.take_table(vm)
 }
 
 /// How many entries to make room for at once. It is capped, because the items may be mostly duplicates.
 #[inline]
 fn expected_len(vm: &Vm, iterable: Value) -> u32 {
-    let len = match (iterable.downcast::<Map>(vm), iterable.downcast::<Set>(vm)) {
-        (Some(map), _) => map.table(vm).len(vm),
-        (_, Some(set)) => set.table(vm).len(vm),
-        _ => iterable.as_object().map_or(0, |object| object.elements(vm).len(vm)),
-    };
-    len.min(256)
+    iterable.as_object().map_or(0, |object| object.elements(vm).len(vm)).min(256)
 }
 
 fn has<C: Collection>(vm: &mut Vm, args: Args) -> JsResult<Value> {

@@ -158,8 +158,8 @@ struct Keys(IteratorRecord);
 impl Keys {
     #[inline(always)]
     fn next(&mut self, vm: &mut Vm) -> JsResult<Option<HashedKey>> {
-        match iterator::SetValues::of(vm, self.0) {
-            Some(values) => Ok(values.next(vm)),
+        match iterator::PlainIterator::of::<Set>(vm, self.0) {
+            Some(values) => Ok(values.next_key(vm)),
             None => Ok(self.0.step(vm)?.map(|item| HashedKey::new(vm, item))),
         }
     }

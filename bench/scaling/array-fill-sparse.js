@@ -5,6 +5,6 @@ function workload(n) {
   const array = [];
   let count = 0;
   for (let i = 0; i < n; i++) array[i * 7919 % n * 1000] = i;
-  for (const _key in array) count++;
+  for (const key in array) if (key) count++;
   return count === n;
 }

@@ -42,14 +42,15 @@ fn construct_weak_ref(vm: &mut Vm, args: Args) -> JsResult<Value> {
     let weak_ref: WeakRef = vm.create_from_constructor(new_target, Known::WeakRefPrototype)?;
     let cell = WeakCell::new(vm, target);
     weak_ref.set_cell(vm, cell);
-    vm.keep_during_job(target).map(|()| weak_ref.into())
+    cell.keep_during_job(vm);
+    Ok(weak_ref.into())
 }
 
 /// <https://tc39.es/ecma262/#sec-weak-ref.prototype.deref>
 fn deref(vm: &mut Vm, args: Args) -> JsResult<Value> {
     let weak_ref: WeakRef = args.receiver(vm, "WeakRef.prototype.deref")?;
-    let Some(target) = weak_ref.cell(vm).target(vm) else { return Ok(Value::UNDEFINED) };
-    vm.keep_during_job(target).map(|()| target)
+    weak_ref.cell(vm).keep_during_job(vm);
+    Ok(weak_ref.cell(vm).target(vm).unwrap_or(Value::UNDEFINED))
 }
 
 /// <https://tc39.es/ecma262/#sec-finalization-registry-cleanup-callback>

@@ -56,7 +56,7 @@ impl Vm {
             self.set_root(Root::RunningJob, Value::UNDEFINED);
             result?;
         }
-        self.set_root(Root::KeptDuringJob, Value::HOLE);
+        self.clear_kept_objects();
         Ok(())
     }
 

@@ -12,21 +12,32 @@ cell! {
     pub struct WeakCell: Value::INTERNAL_TAG; {
         /// The hole once the target has died.
         TARGET = 8 => raw_target, set_target: Value;
+        /// The hole, unless the cell is on the list of those that are strong until the job ends.
+        NEXT_KEPT = 16 => next_kept, set_next_kept: Value;
     }
 }
 
 impl WeakCell {
-    const SIZE: u32 = 16;
+    const SIZE: u32 = 24;
 
     pub fn new(vm: &mut Vm, target: Value) -> WeakCell {
         let cell = WeakCell(vm.allocate(WeakCell::SIZE));
         vm.cage().write(cell.0, header(WeakCell::SIZE, Kind::WeakCell, 0));
         cell.set_target(vm, target);
+        cell.set_next_kept(vm, Value::HOLE);
         cell
     }
 
     pub fn target(self, vm: &Vm) -> Option<Value> {
         self.raw_target(vm).unless_hole()
+    }
+
+    /// <https://tc39.es/ecma262/#sec-addtokeptobjects>: the target lives until the microtask queue is next empty.
+    pub fn keep_during_job(self, vm: &mut Vm) {
+        if self.next_kept(vm).is_hole() {
+            self.set_next_kept(vm, vm.roots[Root::KeptDuringJob as usize].or_undefined());
+            vm.set_root(Root::KeptDuringJob, self);
+        }
     }
 }
 
@@ -151,12 +162,14 @@ impl Vm {
         self.roots[root as usize].unless_hole().map(Value::assume)
     }
 
-    /// <https://tc39.es/ecma262/#sec-addtokeptobjects>: `target` lives until the microtask queue is next empty.
-    pub fn keep_during_job(&mut self, target: Value) -> JsResult<()> {
-        let kept = self.root_table(Root::KeptDuringJob).unwrap_or_else(|| Table::new(self, 0));
-        let kept = insert(self, kept, target, Value::UNDEFINED)?;
-        self.set_root(Root::KeptDuringJob, kept);
-        Ok(())
+    /// <https://tc39.es/ecma262/#sec-clear-kept-objects>
+    pub(crate) fn clear_kept_objects(&mut self) {
+        let mut next = std::mem::replace(&mut self.roots[Root::KeptDuringJob as usize], Value::HOLE).or_undefined();
+        while !next.is_undefined() {
+            let cell: WeakCell = next.assume();
+            next = cell.next_kept(self);
+            cell.set_next_kept(self, Value::HOLE);
+        }
     }
 
     pub(crate) fn has_finalizers_due(&self) -> bool {

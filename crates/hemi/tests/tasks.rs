@@ -51,8 +51,8 @@ fn a_notification_wakes_a_blocked_thread_and_an_event_loop() {
         eval(scope, "var result; Atomics.waitAsync(words, 1, 0).value.then(it => result = it)").unwrap();
         let other = spawn_with_words(&memory, "[Atomics.wait(words, 0, 0), Atomics.notify(words, 1)]");
         eval(scope, "while (Atomics.notify(words, 0) === 0) Atomics.pause()").unwrap();
-        while scope.has_pending_waits() {
-            scope.wait_for_tasks(None).and_then(|()| scope.run_tasks()).unwrap();
+        while scope.run_tasks().map(|()| scope.has_pending_waits()).unwrap() {
+            scope.wait_for_tasks(None).unwrap();
         }
         assert_eq!([other.join().unwrap(), eval(scope, "result").unwrap()], ["ok,1", "ok"]);
     });

@@ -88,8 +88,8 @@ fn trace_other<T: Tracer>(cell: u32, kind: Kind, size: u32, tracer: &mut T) {
         }
         Kind::ValueArray | Kind::Accessor | Kind::ValueCell => tracer.words(cell + ValueCell::VALUE..cell + size),
         Kind::Table | Kind::WeakTable => trace_table(cell, kind, tracer),
-        Kind::WeakCell if T::CLEARS_WEAK => tracer.defer(cell),
-        Kind::WeakCell => tracer.word(cell + WeakCell::TARGET),
+        Kind::WeakCell if T::CLEARS_WEAK && field(tracer, WeakCell::NEXT_KEPT) == 0 => tracer.defer(cell),
+        Kind::WeakCell => tracer.words(cell + WeakCell::TARGET..cell + size),
         Kind::Shape => references(tracer, cell, Shape::PROTOTYPE..Shape::OBJECT_SIZE),
         Kind::PropertyTable if T::CLEARS_WEAK => {
             let entries = cell + PropertyTable::ENTRIES;

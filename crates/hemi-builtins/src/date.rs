@@ -7,12 +7,13 @@ mod format;
 mod parse;
 mod zone;
 
-use calendar::{Field, Fields, time_clip};
+use calendar::{Field, Fields};
 use hemi_vm::spec::{ObjectSpec, alias, known, method};
 use hemi_vm::{Args, Attributes, Builtin, Hint, JsResult, Kind, Known, Value, Vm, atom, object_class};
 use std::time::{SystemTime, UNIX_EPOCH};
 use zone::Zone::{self, Local, Utc};
 
+pub use calendar::time_clip;
 pub use zone::{local_zone_id, present_offset_minutes};
 
 object_class! {
@@ -100,7 +101,7 @@ pub static DATE_PROTOTYPE: ObjectSpec = ObjectSpec::object(&[
     method("@@toPrimitive", 1, to_primitive).with(Attributes::CONFIGURABLE),
 ]);
 
-fn now() -> f64 {
+pub fn now() -> f64 {
     let since_epoch = SystemTime::now().duration_since(UNIX_EPOCH);
     since_epoch.map_or_else(|early| -(early.duration().as_millis() as f64), |late| late.as_millis() as u64 as f64)
 }

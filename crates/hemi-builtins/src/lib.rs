@@ -28,7 +28,7 @@ mod promise;
 mod proxy;
 mod reflect;
 mod regexp;
-mod string;
+pub mod string;
 mod symbol;
 mod typed_array;
 mod weak_ref;

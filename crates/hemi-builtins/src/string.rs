@@ -20,6 +20,8 @@ use hemi_base::Text;
 use hemi_vm::spec::{ObjectSpec, alias, known, method};
 use hemi_vm::{Args, Builtin, Intrinsic, JsResult, JsString, Known, Value, Vm, Wrapper};
 
+pub use unicode::{change_case, converted};
+
 pub static STRING: ObjectSpec = ObjectSpec::constructor(
     Builtin::new("String", 1, construct),
     Known::StringPrototype,
@@ -124,7 +126,7 @@ fn coercible_this(vm: &mut Vm, args: Args, method: &str) -> JsResult<Value> {
 
 /// `ToString(RequireObjectCoercible(this))`
 #[inline(always)]
-fn this_string(vm: &mut Vm, args: Args, method: &str) -> JsResult<JsString> {
+pub fn this_string(vm: &mut Vm, args: Args, method: &str) -> JsResult<JsString> {
     args.this().as_string().map_or_else(|| coercible_this(vm, args, method)?.to_string(vm), Ok)
 }
 

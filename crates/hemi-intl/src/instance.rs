@@ -17,8 +17,11 @@ pub trait State: Clone + Send + 'static {
     /// The constructor's path from the global object.
     const NAME: &'static str;
     const PROTOTYPE: Known;
+
     /// Roughly what it takes of the Rust heap.
-    const BYTES: usize = size_of::<Self>();
+    fn bytes(&self) -> usize {
+        size_of::<Self>()
+    }
 }
 
 impl Instance {
@@ -38,7 +41,8 @@ impl Instance {
     }
 
     fn with<T: State>(self, vm: &mut Vm, state: T) -> Instance {
-        let id = vm.attach(self, state, T::BYTES);
+        let bytes = state.bytes();
+        let id = vm.attach(self, state, bytes);
         self.set_id(vm, id.0);
         self
     }

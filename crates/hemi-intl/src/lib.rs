@@ -5,34 +5,32 @@
 //! it is static tables, so it does nothing until a script asks.
 
 mod instance;
+#[cfg(feature = "intl")]
+mod intl;
 mod options;
+mod overrides;
 mod temporal;
 mod to_js;
 
 use hemi_vm::Known;
-use hemi_vm::spec::{ObjectSpec, Property, Supplement};
+use hemi_vm::spec::{ObjectSpec, Supplement};
 
 pub static SUPPLEMENT: Supplement = Supplement {
     object: spec_of,
     globals: &[
+        #[cfg(feature = "intl")]
+        hemi_vm::spec::known("Intl", Known::Intl),
         #[cfg(feature = "temporal")]
         hemi_vm::spec::known("Temporal", Known::Temporal),
     ],
-    overrides,
-    has_locales: false,
+    overrides: overrides::of,
+    has_locales: cfg!(feature = "intl"),
 };
 
 fn spec_of(id: Known) -> Option<&'static ObjectSpec> {
-    temporal::spec_of(id).filter(|_| cfg!(feature = "temporal"))
-}
-
-fn overrides(id: Known) -> &'static [Property] {
-    static DATE: &[Property] = &[
-        #[cfg(feature = "temporal")]
-        hemi_vm::spec::method("toTemporalInstant", 0, temporal::date_to_instant),
-    ];
-    match id {
-        Known::DatePrototype => DATE,
-        _ => &[],
+    #[cfg(feature = "intl")]
+    if let Some(spec) = intl::spec_of(id) {
+        return Some(spec);
     }
+    if cfg!(feature = "temporal") { temporal::spec_of(id) } else { None }
 }

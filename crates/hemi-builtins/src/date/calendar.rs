@@ -101,7 +101,7 @@ pub(super) fn full_year(year: f64) -> f64 {
 }
 
 /// <https://tc39.es/ecma262/#sec-timeclip>
-pub(super) fn time_clip(time: f64) -> f64 {
+pub fn time_clip(time: f64) -> f64 {
     if time.abs() <= MAX_TIME { time as i64 as f64 } else { f64::NAN }
 }
 

@@ -30,7 +30,7 @@ pub fn convert_runs(text: Text, convert: impl Fn(&str) -> String) -> TextBuf {
     result
 }
 
-fn converted(vm: &mut Vm, string: JsString, convert: impl Fn(&str) -> String) -> JsResult<Value> {
+pub fn converted(vm: &mut Vm, string: JsString, convert: impl Fn(&str) -> String) -> JsResult<Value> {
     vm.reserve(string.len(vm) as usize * CONVERSION_COST)?;
     let result = convert_runs(string.to_text(vm), convert);
     JsString::new(vm, result.as_text()).map(Value::from)
@@ -56,6 +56,11 @@ fn convert_each<const UPPER: bool>(units: &[impl CodeUnit]) -> Option<SmallVec<[
 /// <https://tc39.es/ecma262/#sec-string.prototype.tolowercase> and its upper-case twin.
 pub fn convert_case<const UPPER: bool>(vm: &mut Vm, args: Args, method: &str) -> JsResult<Value> {
     let string = this_string(vm, args, method)?;
+    change_case::<UPPER>(vm, string)
+}
+
+#[inline]
+pub fn change_case<const UPPER: bool>(vm: &mut Vm, string: JsString) -> JsResult<Value> {
     let text = string.to_text(vm);
     let is_changed = |unit: u16| unit.wrapping_sub(if UPPER { b'a' } else { b'A' }.into()) < 26;
     if with_units!(text, |units| units.iter().all(|unit| unit.unit() < 0x80 && !is_changed(unit.unit()))) {

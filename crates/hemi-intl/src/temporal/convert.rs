@@ -80,11 +80,20 @@ pub fn calendar_slot(vm: &Vm, value: Value) -> Option<Calendar> {
     slots.iter().find_map(|slot| slot(vm, value))
 }
 
+fn calendar_named(vm: &mut Vm, value: Value, parse: fn(&str) -> TemporalResult<Calendar>) -> JsResult<Calendar> {
+    let text = require_string(vm, value, "calendar")?;
+    // The library takes this for a tabular calendar, which only `Intl.DateTimeFormat` may do.
+    if text.eq_ignore_ascii_case("islamic") {
+        return Err(vm.range_error("The calendar islamic is ambiguous; name a variant such as islamic-umalqura"));
+    }
+    parse(&text).or_throw(vm)
+}
+
 /// <https://tc39.es/proposal-temporal/#sec-temporal-totemporalcalendaridentifier>
 pub fn to_calendar(vm: &mut Vm, value: Value) -> JsResult<Calendar> {
     match calendar_slot(vm, value) {
         Some(calendar) => Ok(calendar),
-        None => require_string(vm, value, "calendar")?.parse().or_throw(vm),
+        None => calendar_named(vm, value, str::parse),
     }
 }
 
@@ -98,8 +107,7 @@ pub fn calendar_of(vm: &mut Vm, item: Value) -> JsResult<Calendar> {
 
 /// A constructor's calendar, which must be a bare identifier.
 pub fn calendar_argument(vm: &mut Vm, value: Value) -> JsResult<Calendar> {
-    let parse =
-        |vm: &mut Vm, value| Calendar::try_from_utf8(require_string(vm, value, "calendar")?.as_bytes()).or_throw(vm);
+    let parse = |vm: &mut Vm, value| calendar_named(vm, value, |text| Calendar::try_from_utf8(text.as_bytes()));
     Ok(optional(vm, value, parse)?.unwrap_or_default())
 }
 

@@ -135,6 +135,13 @@ pub fn calendar_name(vm: &mut Vm, options: Options) -> JsResult<DisplayCalendar>
 }
 
 pub fn to_locale_string<T: Temporal>(vm: &mut Vm, args: Args) -> JsResult<Value> {
+    this::<T>(vm, args)?;
+    #[cfg(feature = "intl")]
+    return match T::PROTOTYPE {
+        hemi_vm::Known::DurationPrototype => crate::intl::duration::to_locale_string(vm, args),
+        _ => crate::intl::date_time::temporal_to_locale_string(vm, args),
+    };
+    #[cfg(not(feature = "intl"))]
     to_string::<T>(vm, args, Value::UNDEFINED)
 }
 

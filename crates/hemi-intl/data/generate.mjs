@@ -48,7 +48,8 @@ function unitSection(units) {
     if (key === "per") return [key, forms.compoundUnitPattern];
     const [unit, other] = [key.match(/^[a-z]+-(.*)/)?.[1], forms["unitPattern-count-other"]];
     const counts = table(forms, (name, text) => /^unitPattern/.test(name) && text !== other && [name.slice(18), text]);
-    return isWanted(unit) && [unit, variants(other, { ...counts, ...(forms.perUnitPattern && { per: forms.perUnitPattern }) })];
+    if (forms.perUnitPattern) counts.per = forms.perUnitPattern;
+    return isWanted(unit) && [unit, variants(other, counts)];
   });
 }
 
@@ -56,19 +57,21 @@ function calendarSections(name, calendar, isWanted) {
   const { dateFormats, timeFormats, dateTimeFormats: formats } = calendar;
   // As in V8, because too many programs expect a plain space before AM and PM.
   const text = (pattern) => (pattern._value ?? pattern).replaceAll("\u202F", " ");
-  const styles = (prefix, patterns) => Object.fromEntries(STYLES.map((style) => [prefix + style, text(patterns[style])]));
+  const styles = (prefix, patterns) => table(STYLES, (_, style) => [prefix + style, text(patterns[style])]);
   const sections = {
     [name]: styles("date-", dateFormats),
-    [`${name}-skeletons`]: table(formats.availableFormats, (key, pattern) => isWanted.test(key) && [key, text(pattern)]),
+    [`${name}-skeletons`]: table(formats.availableFormats, (key, it) => isWanted.test(key) && [key, text(it)]),
   };
   if (name === "gregorian") {
-    Object.assign(sections[name], styles("time-", timeFormats), styles("at-", calendar["dateTimeFormats-atTime"].standard), {
+    Object.assign(sections[name], {
+      ...styles("time-", timeFormats),
+      ...styles("at-", calendar["dateTimeFormats-atTime"].standard),
       ...table(formats.appendItems, (key, pattern) => [`append-${key}`, pattern]),
       glue: formats.medium,
       range: formats.intervalFormats.intervalFormatFallback,
     });
     sections["gregorian-ranges"] = table(formats.intervalFormats, (key, patterns) =>
-      isWanted.test(key) && [key, variants("", table(patterns, (field, pattern) => field.length === 1 && [field, text(pattern)]))]);
+      isWanted.test(key) && [key, variants("", table(patterns, (field, it) => field.length === 1 && [field, text(it)]))]);
   }
   return sections;
 }
@@ -77,9 +80,9 @@ function calendarSections(name, calendar, isWanted) {
 function periodSection(locale, { format }) {
   const allRules = supplemental("dayPeriods", "dayPeriodRuleSet");
   const rules = Object.entries(allRules[locale] ?? allRules[locale.split("-")[0]] ?? {});
-  const starts = rules.filter(([id]) => !/^(midnight|am|pm)$/.test(id)).map(([id, it]) => [it._at ? id : parseInt(it._from), id]);
+  const starts = table(rules, (_, [id, it]) => !/^(midn|am|pm)/.test(id) && [it._at ? id : parseInt(it._from), id]);
   return table(format, (width, names) =>
-    [width, variants("", table(Object.fromEntries(starts), (start, id) => names[id] && [start, names[id]]))]);
+    [width, variants("", table(starts, (start, id) => names[id] && [start, names[id]]))]);
 }
 
 function nameSection(locale) {
@@ -88,7 +91,8 @@ function nameSection(locale) {
   const names = table(types?.calendar, (id, name) => !/core|-alt-/.test(id) && [`ca-${CALENDAR_IDS[id] ?? id}`, name]);
   for (const field of FIELDS) {
     const [long, short, narrow] = ["", "-short", "-narrow"].map((width) => fields[field + width].displayName);
-    names[FIELD_IDS[field] ?? field] = variants(long, table({ short, narrow }, (width, name) => name !== long && [width, name]));
+    const others = table({ short, narrow }, (width, name) => name !== long && [width, name]);
+    names[FIELD_IDS[field] ?? field] = variants(long, others);
   }
   return { ...names, qualified: localeDisplayPattern.localePattern, separator: localeDisplayPattern.localeSeparator };
 }
@@ -173,10 +177,13 @@ for (const locale of Array.from(all.keys())) {
 }
 Object.assign(all.get("und"), worldSections());
 
+function inherited(child, section, key) {
+  if (child === "und") return undefined;
+  return all.get(parentOf(child))[section]?.[key] ?? inherited(parentOf(child), section, key);
+}
+
 const lines = [];
 for (const [locale, sections] of all) {
-  const inherited = (child, section, key) =>
-    child === "und" ? undefined : (all.get(parentOf(child))[section]?.[key] ?? inherited(parentOf(child), section, key));
   if (locale !== "und") lines.push(`${locale}\t${parentOf(locale)}`);
   for (const [section, values] of Object.entries(sections)) {
     const own = Object.entries(values).filter(([key, value]) => value && value !== inherited(locale, section, key));

@@ -23,7 +23,8 @@ macro_rules! conversions {
 }
 
 conversions! {
-    Value, bool => |it, _| Ok(it.into());
+    Value => |it, _| Ok(it);
+    bool => |it, _| Ok(it.into());
     i8, u8, u16, i32, u32, i64, i128, f64 => |it, _| Ok(Value::number(it as f64));
     Ordering => |it, _| Ok(Value::int(it as i32));
     String, MonthCode, TinyAsciiStr<16> => |it, vm| it.as_str().to_js(vm);

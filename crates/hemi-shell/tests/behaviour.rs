@@ -17,9 +17,13 @@ fn run_all(flags: &[&str], include_limits: bool) {
     let root = Path::new(env!("CARGO_MANIFEST_DIR")).join("../../tests/js");
     let mut scripts = scripts_in(&root);
     scripts.retain(|script| include_limits || !script.starts_with(root.join("limits")));
+    for (topic, is_built) in [("intl", cfg!(feature = "intl")), ("temporal", cfg!(feature = "temporal"))] {
+        scripts.retain(|script| is_built || !script.starts_with(root.join(topic)));
+    }
     assert!(!scripts.is_empty());
     let failure = |script: &PathBuf| {
         let mut shell = Command::new(env!("CARGO_BIN_EXE_hemi-shell"));
+        shell.env("LC_ALL", "C");
         shell.args(script.starts_with(root.join("realm")).then_some("--test262"));
         let output =
             shell.args(flags).arg(root.join("harness.js")).arg(script).args(["-e", "finish()"]).output().unwrap();

@@ -2,7 +2,9 @@
 
 /// Declares enums that are read from and written as strings. The first variant is the default.
 macro_rules! choices {
-    ($($(#[$doc:meta])* $vis:vis enum $name:ident { $first:ident $first_text:literal $(, $variant:ident $text:literal)* $(,)? })*) => {$(
+    ($($(#[$doc:meta])* $vis:vis enum $name:ident {
+        $first:ident $first_text:literal $(, $variant:ident $text:literal)* $(,)?
+    })*) => {$(
         $(#[$doc])*
         #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
         $vis enum $name { #[default] $first, $($variant),* }

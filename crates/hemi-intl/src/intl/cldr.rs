@@ -1,7 +1,7 @@
 //! The locale data that ICU4X lacks: patterns by skeleton, most units, and a few symbols, names and lists.
 //!
-//! `data/cldr.txt` is searched in place, so it costs nothing until it is read. Its lines are sorted, and their cells are
-//! separated by tabs. `de-AT⇥de` gives a locale's parent. `de/names⇥key⇥value⇥...` is a section of a locale, with only
+//! `data/cldr.txt` is searched in place, so it costs nothing until it is read. Its lines are sorted, and tabs separate
+//! their cells. `de-AT⇥de` gives a locale's parent. `de/names⇥key⇥value⇥...` is a section of a locale, with only
 //! the entries that differ from the parent's. A value may have variants: `default|one:other text|two:...`.
 
 use std::iter::successors;

@@ -2,7 +2,7 @@
 
 use super::choice::CaseFirst;
 use super::record::Record;
-use super::resolve::Resolved;
+use super::resolve::{DEFAULT_LOCALE, Resolved};
 use super::service::{Call, Service, bound_function, bound_service, from_arguments};
 use crate::options::Options;
 use hemi_base::Text;
@@ -14,6 +14,7 @@ use icu_collator::preferences::{CollationCaseFirst, CollationNumericOrdering};
 use icu_collator::provider::{Baked, CollationMetadataV1};
 use icu_collator::{CollatorBorrowed, CollatorPreferences};
 use icu_locale::extensions::unicode::{self, key};
+use std::sync::LazyLock;
 
 service! {
     Collator, CollatorPrototype, length: 0,
@@ -25,6 +26,10 @@ static COMPARE: Builtin = Builtin::new("", 2, |vm, args| {
     Ok(bound_service::<Collator>(vm, args).compare(vm, a, b))
 });
 
+/// Sorting calls `localeCompare` without a locale or options so often that even reading defaults shows.
+static DEFAULT: LazyLock<Collator> =
+    LazyLock::new(|| Collator::build(Resolved::bare(*DEFAULT_LOCALE), Settings::default()));
+
 /// The collations that at least one locale has.
 pub const COLLATIONS: [&str; 10] =
     ["compat", "dict", "emoji", "eor", "phonebk", "pinyin", "stroke", "trad", "unihan", "zhuyin"];
@@ -34,7 +39,7 @@ choices! {
     enum Sensitivity { Variant "variant", Base "base", Accent "accent", Case "case" }
 }
 
-#[derive(Clone, PartialEq)]
+#[derive(Clone, Default, PartialEq)]
 pub struct Settings {
     usage: Usage,
     collation: Option<unicode::Value>,
@@ -136,5 +141,7 @@ impl Collator {
 /// <https://tc39.es/ecma402/#sup-String.prototype.localeCompare>
 pub fn locale_compare(vm: &mut Vm, args: Args) -> JsResult<Value> {
     let (a, b) = (this_string(vm, args, "localeCompare")?, args.get(0).to_string(vm)?);
-    Ok(from_arguments::<Collator>(vm, args, 1)?.compare(vm, a, b))
+    let is_plain = args.get(1).is_undefined() && args.get(2).is_undefined();
+    let collator = if is_plain { &DEFAULT } else { &*from_arguments::<Collator>(vm, args, 1)? };
+    Ok(collator.compare(vm, a, b))
 }

@@ -19,8 +19,8 @@ pub struct Match {
 
 /// From the environment, as in POSIX.
 pub static DEFAULT_LOCALE: LazyLock<&str> = LazyLock::new(|| {
-    let variables = ["LC_ALL", "LC_MESSAGES", "LANG"].into_iter().filter_map(|name| std::env::var(name).ok());
-    let locale = { variables }.find(|value| !value.is_empty()).and_then(|value| {
+    let mut variables = ["LC_ALL", "LC_MESSAGES", "LANG"].into_iter().filter_map(|name| std::env::var(name).ok());
+    let locale = variables.find(|value| !value.is_empty()).and_then(|value| {
         let tag = value.split(['.', '@']).next()?.replace('_', "-");
         best_available(&canonical(tag.parse().ok()?).id)
     });

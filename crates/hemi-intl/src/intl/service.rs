@@ -1,8 +1,8 @@
 //! What Intl's constructors have in common.
 //!
 //! A service is made in two steps. Reading the options can run scripts, so it happens every time. Building the service
-//! from them loads locale data and cannot be observed, so each isolate keeps its most recent ones: `toLocaleString` in a
-//! loop builds one formatter, whatever its arguments.
+//! from them loads locale data and cannot be observed, so each isolate keeps its most recent ones: `toLocaleString` in
+//! a loop builds one formatter, whatever its arguments.
 
 use super::recent::Recent;
 use super::record::Record;

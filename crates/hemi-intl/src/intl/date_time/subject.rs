@@ -4,7 +4,9 @@
 
 use super::pattern::{Skeleton, Slot};
 use crate::instance::state_of;
+use crate::temporal::convert::Temporal;
 use hemi_vm::{JsResult, Value, Vm};
+use temporal_rs::unix_time::EpochNanoseconds;
 use temporal_rs::{
     Calendar, Instant, PlainDate, PlainDateTime, PlainMonthDay, PlainTime, PlainYearMonth, ZonedDateTime,
 };
@@ -64,22 +66,18 @@ impl Subject {
     }
 
     pub fn from_temporal(vm: &Vm, value: Value) -> Option<Subject> {
-        macro_rules! case {
-            ($type:ty, $kind:ident, $nanoseconds:ident $(, $calendar:ident)?) => {
-                if let Some(it) = state_of::<$type>(vm, value) {
-                    let milliseconds = it.$nanoseconds().as_i128().div_euclid(1_000_000) as f64;
-                    return Some(Subject { kind: Kind::$kind, milliseconds, calendar: None $(.or(Some(it.$calendar().clone())))? });
-                }
-            };
+        fn of<T: Temporal>(vm: &Vm, value: Value, kind: Kind, epoch: fn(&T) -> EpochNanoseconds) -> Option<Subject> {
+            let it = state_of::<T>(vm, value)?;
+            let milliseconds = epoch(&it).as_i128().div_euclid(1_000_000) as f64;
+            Some(Subject { kind, milliseconds, calendar: it.calendar_system().cloned() })
         }
-        case!(Instant, Instant, epoch_nanoseconds);
-        case!(ZonedDateTime, Zoned, epoch_nanoseconds, calendar);
-        case!(PlainDate, Date, epoch_ns_for_utc, calendar);
-        case!(PlainDateTime, DateTime, epoch_ns_for_utc, calendar);
-        case!(PlainYearMonth, YearMonth, epoch_ns_for_utc, calendar);
-        case!(PlainMonthDay, MonthDay, epoch_ns_for_utc, calendar);
-        case!(PlainTime, Time, epoch_ns_for_utc);
-        None
+        of(vm, value, Kind::Instant, |it: &Instant| *it.epoch_nanoseconds())
+            .or_else(|| of(vm, value, Kind::Zoned, |it: &ZonedDateTime| *it.epoch_nanoseconds()))
+            .or_else(|| of(vm, value, Kind::Date, PlainDate::epoch_ns_for_utc))
+            .or_else(|| of(vm, value, Kind::DateTime, PlainDateTime::epoch_ns_for_utc))
+            .or_else(|| of(vm, value, Kind::YearMonth, PlainYearMonth::epoch_ns_for_utc))
+            .or_else(|| of(vm, value, Kind::MonthDay, PlainMonthDay::epoch_ns_for_utc))
+            .or_else(|| of(vm, value, Kind::Time, PlainTime::epoch_ns_for_utc))
     }
 
     /// <https://tc39.es/proposal-temporal/#sec-todatetimeformattable>

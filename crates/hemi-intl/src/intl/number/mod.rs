@@ -31,7 +31,9 @@ service! {
     NumberFormat, NumberFormatPrototype, length: 0,
     methods: [
         getter("format", |vm, args| bound_function::<NumberFormat>(vm, args, &FORMAT)),
-        method("formatToParts", 1, |vm, args| receiver::<NumberFormat>(vm, args)?.format(vm, args.get(0), Output::Parts)),
+        method("formatToParts", 1, |vm, args| {
+            receiver::<NumberFormat>(vm, args)?.format(vm, args.get(0), Output::Parts)
+        }),
         method("formatRange", 2, |vm, args| format_range(vm, args, Output::Text)),
         method("formatRangeToParts", 2, |vm, args| format_range(vm, args, Output::Parts)),
     ],

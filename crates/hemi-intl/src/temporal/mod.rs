@@ -4,6 +4,7 @@
 mod methods;
 
 pub mod convert;
+mod dates;
 pub mod duration;
 mod fields;
 mod instant;

@@ -1,12 +1,13 @@
 //! <https://tc39.es/proposal-temporal/#sec-temporal-plaindate-objects>
 
-use super::convert::{Temporal, calendar_argument, calendar_of, integers, to_time_zone};
+use super::convert::{Temporal, calendar_argument, integers, to_time_zone};
+use super::dates;
 use super::fields::{DATE, Fields};
 use super::methods::{add, calendar_name, compare, difference, equals, with_calendar};
 use super::options::overflow;
 use crate::instance::{state_of, this};
 use crate::options::{Options, optional};
-use crate::to_js::{OrThrow, ToJs};
+use crate::to_js::ToJs;
 use hemi_vm::spec::method;
 use hemi_vm::{Args, JsResult, Value, Vm};
 use temporal_rs::parsed_intermediates::ParsedDate;
@@ -47,17 +48,11 @@ impl Temporal for PlainDate {
     }
 
     fn from_object(vm: &mut Vm, item: Value, options: Value) -> JsResult<TemporalResult<Self>> {
-        if let Some(date) = date_slot(vm, item) {
-            return overflow(vm, options).map(|_| Ok(date));
-        }
-        let calendar = calendar_of(vm, item)?;
-        let fields = Fields::read(vm, item, calendar, DATE)?;
-        Ok(fields.calendar.date_from_fields(fields.date, overflow(vm, options)?))
+        dates::from_object(vm, item, options, date_slot(vm, item), DATE, Calendar::date_from_fields)
     }
 
     fn from_text(vm: &mut Vm, text: &[u8], options: Value) -> JsResult<TemporalResult<Self>> {
-        let parsed = ParsedDate::from_utf8(text).or_throw(vm)?;
-        overflow(vm, options).map(|_| PlainDate::from_parsed(parsed))
+        dates::from_text(vm, ParsedDate::from_utf8(text), options, PlainDate::from_parsed)
     }
 
     fn to_text(&self, options: Options, vm: &mut Vm) -> JsResult<TemporalResult<String>> {

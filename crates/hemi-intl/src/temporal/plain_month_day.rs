@@ -1,12 +1,13 @@
 //! <https://tc39.es/proposal-temporal/#sec-temporal-plainmonthday-objects>
 
-use super::convert::{Temporal, calendar_argument, calendar_of, integers, to_integer};
+use super::convert::{Temporal, calendar_argument, integers, to_integer};
+use super::dates;
 use super::fields::{DATE, Fields, YEAR};
 use super::methods::{calendar_name, equals};
 use super::options::overflow;
 use crate::instance::{state_of, this};
 use crate::options::{Options, optional};
-use crate::to_js::{OrThrow, ToJs};
+use crate::to_js::ToJs;
 use hemi_vm::spec::method;
 use hemi_vm::{Args, JsResult, Value, Vm};
 use temporal_rs::options::Overflow;
@@ -35,17 +36,11 @@ impl Temporal for PlainMonthDay {
     }
 
     fn from_object(vm: &mut Vm, item: Value, options: Value) -> JsResult<TemporalResult<Self>> {
-        if let Some(it) = state_of(vm, item) {
-            return overflow(vm, options).map(|_| Ok(it));
-        }
-        let calendar = calendar_of(vm, item)?;
-        let fields = Fields::read(vm, item, calendar, DATE)?;
-        Ok(fields.calendar.month_day_from_fields(fields.date, overflow(vm, options)?))
+        dates::from_object(vm, item, options, state_of(vm, item), DATE, Calendar::month_day_from_fields)
     }
 
     fn from_text(vm: &mut Vm, text: &[u8], options: Value) -> JsResult<TemporalResult<Self>> {
-        let parsed = ParsedDate::month_day_from_utf8(text).or_throw(vm)?;
-        overflow(vm, options).map(|_| PlainMonthDay::from_parsed(parsed))
+        dates::from_text(vm, ParsedDate::month_day_from_utf8(text), options, PlainMonthDay::from_parsed)
     }
 
     fn to_text(&self, options: Options, vm: &mut Vm) -> JsResult<TemporalResult<String>> {

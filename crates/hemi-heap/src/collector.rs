@@ -6,14 +6,15 @@
 
 mod cards;
 mod pinning;
+mod waiting;
 
 use crate::blocks::{BLOCK_SIZE, BlockState, LINE_SIZE};
 use crate::cage::{Cage, FORWARDED, KIND, NOT_A_REFERENCE};
 use crate::heap::{Collection, Heap};
 use crate::stack::StackBase;
-use hashbrown::HashMap;
 use std::marker::PhantomData;
 use std::ops::Range;
+use waiting::Waiting;
 
 const POISON: u8 = 0xDB;
 
@@ -82,8 +83,7 @@ pub struct Collector<'h, L, const MAJOR: bool> {
     weak_holders: Vec<u32>,
     /// Keys and value slots that have not been looked at yet.
     ephemerons: Vec<(u32, u32)>,
-    /// Value slots by the unreached key that they wait for. Waking them one by one keeps chains linear.
-    waiting: HashMap<u32, Vec<u32>>,
+    waiting: Waiting,
     moved_bytes: usize,
     layout: PhantomData<L>,
 }
@@ -113,7 +113,7 @@ impl<'h, L: Layout, const MAJOR: bool> Collector<'h, L, MAJOR> {
             window: 0..u32::MAX,
             weak_holders: Vec::new(),
             ephemerons: Vec::new(),
-            waiting: HashMap::new(),
+            waiting: Waiting::default(),
             moved_bytes: 0,
             layout: PhantomData,
         };
@@ -138,7 +138,7 @@ impl<'h, L: Layout, const MAJOR: bool> Collector<'h, L, MAJOR> {
             if self.survivor(key).is_some() {
                 self.word(value_slot);
             } else {
-                self.waiting.entry(key).or_default().push(value_slot);
+                self.waiting.add(key, value_slot);
             }
         }
     }
@@ -215,14 +215,14 @@ impl<'h, L: Layout, const MAJOR: bool> Collector<'h, L, MAJOR> {
     #[inline(always)]
     fn reached(&mut self, old: u32, new: u32) {
         self.grey.push(new);
-        if MAJOR && !self.waiting.is_empty() {
+        if MAJOR && self.waiting.may_have(old) {
             self.wake_ephemerons(old);
         }
     }
 
     #[cold]
     fn wake_ephemerons(&mut self, key: u32) {
-        self.ephemerons.extend(self.waiting.remove(&key).into_iter().flatten().map(|value_slot| (key, value_slot)));
+        self.ephemerons.extend(self.waiting.take(key).map(|value_slot| (key, value_slot)));
     }
 
     #[inline(never)]

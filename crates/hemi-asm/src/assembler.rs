@@ -1,7 +1,7 @@
 //! The operations that code generators may use.
 
 use crate::{
-    Alu, CodeBlock, Cond, FloatCond, FloatOp, FloatReg, Label, Mem, Operand, Probe, Reg, Shift, Target, Width,
+    Alu, CodeBlock, Cond, FloatCond, FloatOp, FloatReg, Label, Mem, Operand, Probe, Reg, Rounding, Shift, Target, Width,
 };
 
 /// Finished code, and where its labels ended up.
@@ -42,15 +42,23 @@ pub trait MacroAssembler: Default {
     fn address_of(&mut self, to: Reg, label: Label);
     fn push(&mut self, from: Reg);
     fn pop(&mut self, to: Reg);
+    /// Adds the frame's size to the stack pointer, or subtracts it. It need not be known until the code is finished.
+    fn adjust_stack(&mut self, op: Alu);
+    fn set_frame_size(&mut self, bytes: u32);
 
     fn alu(&mut self, op: Alu, width: Width, to: Reg, with: impl Into<Operand>);
     /// Adds, subtracts or multiplies 32 bits, and jumps if the signed result does not fit. `to` is then garbage.
     fn checked(&mut self, op: Alu, to: Reg, with: impl Into<Operand>, overflow: impl Into<Target>);
-    fn or_byte(&mut self, at: Mem, bits: u8);
+    fn or_to_memory(&mut self, width: Width, at: Mem, bits: impl Into<Operand>);
+    /// These two work on 32 bits. The second subtracts, and jumps if the result is negative.
+    fn add_to_memory(&mut self, at: Mem, amount: i32);
+    fn spend(&mut self, at: Mem, amount: u32, overdrawn: impl Into<Target>);
     /// The count, a register or an immediate, is taken modulo the width.
     fn shift(&mut self, op: Shift, width: Width, to: Reg, count: impl Into<Operand>);
     /// `Ret` = `Ret / by` and `A2` = the remainder, in 32 unsigned bits. `by` is neither of them, and not zero.
     fn divide(&mut self, by: Reg);
+    /// Of 32 bits.
+    fn leading_zeros(&mut self, to: Reg, from: Reg);
 
     fn branch(&mut self, cond: Cond, width: Width, a: impl Into<Operand>, b: impl Into<Operand>, to: impl Into<Target>);
     /// Another test of the comparison that the branch just before made.
@@ -83,8 +91,11 @@ pub trait MacroAssembler: Default {
     /// Rounds toward zero to a signed integer, and jumps if that does not fit or is the most negative one.
     fn truncate(&mut self, width: Width, to: Reg, from: FloatReg, failure: impl Into<Target>);
     fn float(&mut self, op: FloatOp, to: FloatReg, with: FloatReg);
-    /// Rounds down. Emits nothing and says so if the processor has no instruction for it.
-    fn try_floor(&mut self, value: FloatReg) -> bool;
+    fn load_float(&mut self, width: Width, to: FloatReg, from: Mem);
+    fn store_float(&mut self, width: Width, to: Mem, from: FloatReg);
+    /// Whether the processor has an instruction for `round`.
+    fn can_round() -> bool;
+    fn round(&mut self, rounding: Rounding, to: FloatReg, from: FloatReg);
     /// Jumps if the comparison comes out as `when`.
     fn branch_float(&mut self, cond: FloatCond, when: bool, a: FloatReg, b: FloatReg, to: impl Into<Target>);
 

@@ -18,6 +18,9 @@ pub(crate) struct Buffer {
     labels: Vec<u32>,
     /// The position after each displacement, which is also what it is relative to.
     fixups: Vec<(u32, Target)>,
+    /// The position after each immediate that is the frame's size.
+    frame_fixups: Vec<u32>,
+    pub(crate) frame_size: u32,
 }
 
 impl Default for Buffer {
@@ -29,6 +32,8 @@ impl Default for Buffer {
             is_cold: false,
             labels: Vec::with_capacity(128),
             fixups: Vec::with_capacity(256),
+            frame_fixups: Vec::new(),
+            frame_size: 0,
         }
     }
 }
@@ -85,6 +90,11 @@ impl Buffer {
         self.fixups.push((self.position(), target));
     }
 
+    /// The four bytes just emitted are to be the frame's size.
+    pub(crate) fn was_frame_size(&mut self) {
+        self.frame_fixups.push(self.position());
+    }
+
     pub(crate) fn finish(self) -> Option<Assembled> {
         let (hot, cold) = (self.ops.finalize().ok()?, self.other.finalize().ok()?);
         let offset_of = |position: u32| {
@@ -93,6 +103,9 @@ impl Buffer {
         let code = CodeBlock::new(hot.len() + cold.len(), |bytes, start| {
             bytes[..hot.len()].copy_from_slice(&hot);
             bytes[hot.len()..][..cold.len()].copy_from_slice(&cold);
+            for end in self.frame_fixups.iter().map(|&position| offset_of(position) as usize) {
+                bytes[end - 4..end].copy_from_slice(&self.frame_size.to_le_bytes());
+            }
             for &(position, target) in &self.fixups {
                 let end = offset_of(position) as usize;
                 let distance = match target {

@@ -90,6 +90,11 @@ impl CodeBlock {
         Some(CodeBlock { start, len })
     }
 
+    pub fn bytes(&self) -> &[u8] {
+        // SAFETY: the executable mapping is readable, and nothing writes the block after `new`.
+        unsafe { std::slice::from_raw_parts(self.start as *const u8, self.len) }
+    }
+
     #[inline]
     pub fn range(&self) -> Range<usize> {
         self.start..self.start + self.len

@@ -14,6 +14,8 @@ mod x64;
 
 pub use assembler::{Assembled, MacroAssembler};
 pub use code_space::CodeBlock;
-pub use operands::{Alu, Cond, FloatCond, FloatOp, FloatReg, Label, Mem, Operand, Probe, Reg, Shift, Target, Width};
+pub use operands::{
+    Alu, Cond, FloatCond, FloatOp, FloatReg, Label, Mem, Operand, Probe, Reg, Rounding, Shift, Target, Width,
+};
 #[cfg(all(target_arch = "x86_64", target_os = "linux"))]
 pub use x64::{Features, X64 as Native};

@@ -14,6 +14,8 @@ pub enum Reg {
     A5 = 9,
     /// A call overwrites this too.
     T0 = 10,
+    /// So do `jump_table`, `scan` and a shift by a register.
+    T1 = 11,
     /// A call keeps these. `S0` and `S1` make the shortest addresses.
     S0 = 3,
     S1 = 5,
@@ -25,9 +27,15 @@ pub enum Reg {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum FloatReg {
-    F0,
-    F1,
+pub struct FloatReg(pub(crate) u8);
+
+impl FloatReg {
+    pub const COUNT: u8 = 16;
+
+    pub const fn new(number: u8) -> FloatReg {
+        assert!(number < FloatReg::COUNT);
+        FloatReg(number)
+    }
 }
 
 /// `base + (index << shift) + offset`, with all 64 bits of both registers.
@@ -88,7 +96,7 @@ impl From<u32> for Operand {
 }
 
 /// Writing a register with a narrower width clears the rest of it.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Width {
     W8,
     W16,
@@ -96,7 +104,7 @@ pub enum Width {
     W64,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Alu {
     Add,
     Sub,
@@ -106,15 +114,17 @@ pub enum Alu {
     Mul,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Shift {
     Left,
     RightUnsigned,
     RightSigned,
+    /// By an immediate only.
+    RotateRight,
 }
 
 /// `Below` and `Above` are unsigned; `Less` and `Greater` are signed. A condition and its opposite differ in bit 0.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Cond {
     Below = 2,
     AboveEq = 3,
@@ -135,10 +145,28 @@ impl Cond {
         let all = [Below, AboveEq, Eq, Ne, BelowEq, Above, Less, GreaterEq, LessEq, Greater];
         all[all.iter().position(|&cond| cond == self).unwrap_or(0) ^ usize::from(!holds)]
     }
+
+    /// The same test with the operands exchanged.
+    pub fn swapped(self) -> Cond {
+        use Cond::*;
+        let pairs = [(Below, Above), (BelowEq, AboveEq), (Less, Greater), (LessEq, GreaterEq)];
+        pairs.into_iter().flat_map(|(a, b)| [(a, b), (b, a)]).find(|pair| pair.0 == self).map_or(self, |pair| pair.1)
+    }
+
+    pub fn holds(self, a: i32, b: i32) -> bool {
+        match self {
+            Cond::Below => (a as u32) < b as u32,
+            Cond::Above => a as u32 > b as u32,
+            Cond::Eq => a == b,
+            Cond::Less => a < b,
+            Cond::Greater => a > b,
+            _ => !self.when(false).holds(a, b),
+        }
+    }
 }
 
 /// Each is false if either side is NaN.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum FloatCond {
     Eq,
     Less,
@@ -147,16 +175,24 @@ pub enum FloatCond {
     GreaterEq,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum FloatOp {
     Add,
     Sub,
     Mul,
     Div,
     /// These ignore the destination's old value.
+    Move,
     Sqrt,
     FromSingle,
     ToSingle,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Rounding {
+    Down = 1,
+    Up = 2,
+    TowardZero = 3,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

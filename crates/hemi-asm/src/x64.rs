@@ -1,4 +1,4 @@
-//! The x86-64 back end. `r11` is its own scratch register.
+//! The x86-64 back end. `r11` ([`Reg::T1`]) is its scratch register.
 
 // `dynasm!` converts each operand, whatever type it already has.
 #![allow(clippy::useless_conversion)]
@@ -6,15 +6,14 @@
 use crate::Width::{W8, W16, W32, W64};
 use crate::buffer::Buffer;
 use crate::{
-    Alu, Assembled, Cond, FloatCond, FloatOp, FloatReg, Label, MacroAssembler, Mem, Operand, Probe, Reg, Shift, Target,
-    Width,
+    Alu, Assembled, Cond, FloatCond, FloatOp, FloatReg, Label, MacroAssembler, Mem, Operand, Probe, Reg, Rounding,
+    Shift, Target, Width,
 };
 use dynasmrt::{DynasmApi, dynasm};
 
 /// Extensions beyond the SSE2 that every x86-64 processor has.
 #[derive(Clone, Copy, Debug)]
 pub struct Features {
-    pub sse4_1: bool,
     pub bmi2: bool,
 }
 
@@ -31,10 +30,7 @@ impl X64 {
 
 impl Default for X64 {
     fn default() -> X64 {
-        X64::with_features(Features {
-            sse4_1: is_x86_feature_detected!("sse4.1"),
-            bmi2: is_x86_feature_detected!("bmi2"),
-        })
+        X64::with_features(Features { bmi2: is_x86_feature_detected!("bmi2") })
     }
 }
 
@@ -46,7 +42,7 @@ impl From<Reg> for u8 {
 
 impl From<FloatReg> for u8 {
     fn from(reg: FloatReg) -> u8 {
-        reg as u8
+        reg.0
     }
 }
 
@@ -170,6 +166,11 @@ impl X64 {
     fn compare(&mut self, width: Width, a: Operand, b: Operand) {
         match (a, b) {
             (Operand::Reg(a), Operand::Imm(0)) => self.test(width, a.into(), a.into()),
+            // `dynasm!` has no form of this with a short immediate.
+            (Operand::Reg(a), Operand::Imm(short @ -128..128)) => {
+                let (wide, a) = (u8::from(width == W64), a as u8);
+                self.buffer.ops.extend([0x40 | wide << 3 | a >> 3, 0x83, 0xF8 | a & 7, short as u8]);
+            }
             (Operand::Reg(a), Operand::Imm(imm)) if width == W64 => emit!(self; cmp Rq(a), imm),
             (Operand::Reg(a), Operand::Imm(imm)) => emit!(self; cmp Rd(a), imm),
             (Operand::Reg(a), Operand::Reg(b)) if width == W64 => emit!(self; cmp Rq(a), Rq(b)),
@@ -214,6 +215,10 @@ impl X64 {
             }};
         }
         match op {
+            Shift::RotateRight => {
+                let Operand::Imm(count) = count else { panic!("a rotation's count is an immediate") };
+                if width == W64 { emit!(self; ror Rq(to), count as i8) } else { emit!(self; ror Rd(to), count as i8) }
+            }
             Shift::Left => forms!(shl, shlx),
             Shift::RightUnsigned => forms!(shr, shrx),
             Shift::RightSigned => forms!(sar, sarx),
@@ -369,6 +374,24 @@ impl MacroAssembler for X64 {
         emit!(self; pop Rq(to));
     }
 
+    fn adjust_stack(&mut self, op: Alu) {
+        if op == Alu::Add {
+            emit!(self; add rsp, DWORD 0)
+        } else {
+            emit!(self; sub rsp, DWORD 0)
+        }
+        self.buffer.was_frame_size();
+    }
+
+    fn set_frame_size(&mut self, bytes: u32) {
+        self.buffer.frame_size = bytes;
+    }
+
+    fn leading_zeros(&mut self, to: Reg, from: Reg) {
+        // One more bit below them gives `bsr` something to find in a zero.
+        emit!(self; lea Rq(to), [Rq(from) + Rq(from) + 1]; bsr Rq(to), Rq(to); neg Rd(to); add Rd(to), 32);
+    }
+
     fn alu(&mut self, op: Alu, width: Width, to: Reg, with: impl Into<Operand>) {
         self.alu_operand(op, width, to, with.into());
     }
@@ -378,8 +401,17 @@ impl MacroAssembler for X64 {
         self.jump_if(OVERFLOW, overflow.into());
     }
 
-    fn or_byte(&mut self, at: Mem, bits: u8) {
-        with_mem!(self, [or BYTE], at, [, bits as i8]);
+    fn or_to_memory(&mut self, width: Width, at: Mem, bits: impl Into<Operand>) {
+        on_memory!(self, or, width, at, bits.into());
+    }
+
+    fn add_to_memory(&mut self, at: Mem, amount: i32) {
+        with_mem!(self, [add DWORD], at, [, amount]);
+    }
+
+    fn spend(&mut self, at: Mem, amount: u32, overdrawn: impl Into<Target>) {
+        with_mem!(self, [sub DWORD], at, [, amount as i32]);
+        self.branch_again(Cond::Less, overdrawn);
     }
 
     fn shift(&mut self, op: Shift, width: Width, to: Reg, count: impl Into<Operand>) {
@@ -492,8 +524,9 @@ impl MacroAssembler for X64 {
     }
 
     fn float(&mut self, op: FloatOp, to: FloatReg, with: FloatReg) {
-        let (to, with) = (to as u8, with as u8);
         match op {
+            FloatOp::Move if to == with => {}
+            FloatOp::Move => emit!(self; movaps Rx(to), Rx(with)),
             FloatOp::Add => emit!(self; addsd Rx(to), Rx(with)),
             FloatOp::Sub => emit!(self; subsd Rx(to), Rx(with)),
             FloatOp::Mul => emit!(self; mulsd Rx(to), Rx(with)),
@@ -504,12 +537,30 @@ impl MacroAssembler for X64 {
         }
     }
 
-    fn try_floor(&mut self, value: FloatReg) -> bool {
-        const ROUND_DOWN_QUIETLY: i8 = 9;
-        if self.features.sse4_1 {
-            emit!(self; roundsd Rx(value), Rx(value), ROUND_DOWN_QUIETLY);
+    fn load_float(&mut self, width: Width, to: FloatReg, from: Mem) {
+        if width == W64 {
+            with_mem!(self, [movsd Rx(to), QWORD], from, [])
+        } else {
+            with_mem!(self, [movss Rx(to), DWORD], from, [])
         }
-        self.features.sse4_1
+    }
+
+    fn store_float(&mut self, width: Width, to: Mem, from: FloatReg) {
+        if width == W64 {
+            with_mem!(self, [movsd QWORD], to, [, Rx(from)])
+        } else {
+            with_mem!(self, [movss DWORD], to, [, Rx(from)])
+        }
+    }
+
+    fn can_round() -> bool {
+        is_x86_feature_detected!("sse4.1")
+    }
+
+    fn round(&mut self, rounding: Rounding, to: FloatReg, from: FloatReg) {
+        const QUIETLY: i8 = 8;
+        self.float(FloatOp::Move, to, from);
+        emit!(self; roundsd Rx(to), Rx(to), QUIETLY | rounding as i8);
     }
 
     fn branch_float(&mut self, cond: FloatCond, when: bool, a: FloatReg, b: FloatReg, to: impl Into<Target>) {

@@ -6,14 +6,13 @@ use hemi_asm::{Alu, Cond, Features, FloatCond, FloatReg, MacroAssembler, Native,
 
 /// Calls the code that `body` emits with two arguments, on a processor with and without the extensions.
 fn run(a: u64, b: u64, body: impl Fn(&mut Native)) -> u64 {
-    let [plain, extended] =
-        [Native::with_features(Features { sse4_1: false, bmi2: false }), Native::default()].map(|mut asm| {
-            body(&mut asm);
-            asm.ret();
-            let assembled = asm.finish().unwrap();
-            // SAFETY: each test emits a C function of two integers.
-            unsafe { std::mem::transmute::<usize, extern "C" fn(u64, u64) -> u64>(assembled.code.range().start)(a, b) }
-        });
+    let [plain, extended] = [Native::with_features(Features { bmi2: false }), Native::default()].map(|mut asm| {
+        body(&mut asm);
+        asm.ret();
+        let assembled = asm.finish().unwrap();
+        // SAFETY: each test emits a C function of two integers.
+        unsafe { std::mem::transmute::<usize, extern "C" fn(u64, u64) -> u64>(assembled.code.range().start)(a, b) }
+    });
     assert_eq!(plain, extended);
     plain
 }
@@ -89,10 +88,10 @@ fn comparisons_with_nan_are_false() {
             for when in [false, true] {
                 let jumped = run(f64::to_bits(a), f64::to_bits(b), |asm| {
                     let end = asm.label();
-                    asm.bits_to_float(FloatReg::F0, Reg::A0);
-                    asm.bits_to_float(FloatReg::F1, Reg::A1);
+                    asm.bits_to_float(FloatReg::new(0), Reg::A0);
+                    asm.bits_to_float(FloatReg::new(1), Reg::A1);
                     asm.mov(W32, Reg::Ret, 1);
-                    asm.branch_float(cond, when, FloatReg::F0, FloatReg::F1, end.near());
+                    asm.branch_float(cond, when, FloatReg::new(0), FloatReg::new(1), end.near());
                     asm.mov(W32, Reg::Ret, 0);
                     asm.bind(end);
                 });

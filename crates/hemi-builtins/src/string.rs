@@ -26,7 +26,7 @@ pub static STRING: ObjectSpec = ObjectSpec::constructor(
     Builtin::new("String", 1, construct),
     Known::StringPrototype,
     &[
-        method("fromCharCode", 1, build::from_char_code),
+        method("fromCharCode", 1, build::from_char_code).intrinsic(Intrinsic::StringFromCharCode),
         method("fromCodePoint", 1, build::from_code_point),
         method("raw", 1, build::raw),
     ],

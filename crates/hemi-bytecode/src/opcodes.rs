@@ -26,7 +26,7 @@ pub trait Op: Copy + Into<Insn> {
 macro_rules! opcodes {
     ($($(#[$doc:meta])* $name:ident { $($field:ident: $type:ty),* },)*) => {
         #[repr(u8)]
-        #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
         pub enum Opcode { $($name,)* }
 
         #[derive(Clone, Copy, Debug)]

@@ -21,6 +21,8 @@ pub struct Reg(pub u16);
 impl Reg {
     /// The way back to the caller. Bytecode never touches it.
     pub const LINK: Reg = Reg(0);
+    /// An analysis that treats the accumulator as a register can therefore give it the link's number.
+    pub const ACC: Reg = Reg::LINK;
     /// The innermost scope. Bytecode saves and restores it with `Mov`.
     pub const SCOPE: Reg = Reg(1);
     /// Never written by the function itself.

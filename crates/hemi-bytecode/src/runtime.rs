@@ -116,6 +116,54 @@ pub enum Runtime {
     SuppressError,
 }
 
+impl Runtime {
+    /// How many registers it reads, in a function with so many parameters.
+    pub fn arity(self, parameter_count: u16) -> u16 {
+        use Runtime::*;
+        match self {
+            CreateVariableObject | CreateGenerator | CreateAsyncFunction => 0,
+            DeclareGlobals
+            | DeleteGlobal
+            | IsEval
+            | ToObject
+            | ToPropertyKey
+            | RequireObjectCoercible
+            | CreatePrivateName
+            | ThrowTypeError
+            | ThrowReferenceError
+            | CheckIteratorResult
+            | GetSyncIterator
+            | GetAsyncIterator
+            | ResumeMode
+            | ResumeValue
+            | ThrowConstructorResult
+            | ImportMeta => 1,
+            InitGlobalLexical
+            | SetGlobalBlockFunction
+            | DirectEval
+            | HasWithBinding
+            | RestFromArguments
+            | Delete
+            | ArraySpread
+            | CopyProperties
+            | RestProperties
+            | SetLiteralPrototype
+            | CreateClass
+            | IteratorCloseQuietly
+            | Await
+            | AsyncResolve
+            | AsyncReject
+            | YieldResult
+            | GetDisposeMethod
+            | SuppressError
+            | DynamicImport => 2,
+            InitGlobalFunction | DefineMethod | SetFunctionName | GetSuper | PublishExport => 3,
+            DefineGetter | DefineSetter | SetSuper => 4,
+            MapArguments => 1 + parameter_count,
+        }
+    }
+}
+
 /// How a coroutine was resumed.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum ResumeMode {

@@ -94,10 +94,11 @@ fn cell_size<L: Layout>(cage: &Cage, cell: u32) -> u32 {
 }
 
 impl<'h, L: Layout, const MAJOR: bool> Collector<'h, L, MAJOR> {
-    pub fn begin(heap: &'h mut Heap, stack: Option<StackBase>) -> Self {
+    /// The `pinned` cells stay alive and in place, as do those that the stack may refer to.
+    pub fn begin(heap: &'h mut Heap, stack: Option<StackBase>, mut pinned: Vec<u32>) -> Self {
         heap.nursery.close_block(&heap.cage);
         // Found while the start bits still describe the old cells, and before anything has moved.
-        let pinned = stack.map_or_else(Vec::new, |stack| pinning::ambiguous_roots::<L>(heap, stack, MAJOR));
+        pinned.extend(stack.into_iter().flat_map(|stack| pinning::ambiguous_roots::<L>(heap, stack, MAJOR)));
         if MAJOR {
             heap.old.condemn_sparse_blocks(&heap.cage, heap.options.stress.is_some());
             heap.old.begin_marking(&heap.cage);

@@ -2,24 +2,25 @@
 //!
 //! **A call** moves [`FRAME`] to the callee's frame and jumps through its dispatch entry, with `new.target` in
 //! [`ACC`], and [`ARGC`], [`ENTRY`] and [`CALLEE`] set. The callee keeps the fixed registers, and returns its result
-//! or [`Value::EXCEPTION`] in `ACC`. On the native stack a function has only its caller's [`FEEDBACK`].
+//! or [`Value::EXCEPTION`] in `ACC`. A function first pushes its caller's [`FEEDBACK`].
 //!
 //! **A stub** for an instruction is called with the instruction's bytecode offset in [`OFFSET`], and with the
-//! accumulator as the instruction found it, so that it can always fall back to the VM. It does not return if that
-//! throws.
+//! accumulator as the instruction found it, so that it can always fall back to the VM. If that throws, a stub of
+//! baseline code does not return, and one of optimized code returns the marker.
 
-use hemi_asm::Reg::{A0, A1, A2, A3, A4, A5, Ret, S0, S1, S2, S3, S4, S5, T0};
+use hemi_asm::Reg::{A0, A1, A2, A3, A4, A5, Ret, S0, S1, S3, S4, S5, T0, T1};
 use hemi_asm::Width::{W8, W16, W32, W64};
-use hemi_asm::{Alu, Cond, FloatReg, MacroAssembler, Mem, Operand, Reg, Shift, Target};
+use hemi_asm::{Alu, Cond, FloatReg, MacroAssembler, Mem, Operand, Reg, Shift, Target, Width};
 use hemi_bytecode::Reg as Slot;
-use hemi_vm::abi::{self, CARD_SHIFT, CARD_TABLE, EMPTY_ELEMENTS, EMPTY_VALUE_ARRAY, ENTRY_MASK};
+use hemi_vm::abi::{
+    self, CARD_SHIFT, CARD_TABLE, EMPTY_ELEMENTS, EMPTY_VALUE_ARRAY, ENTRY_MASK, Feedback, Keys, Observation, Seen,
+};
 use hemi_vm::{Contents, Elements, Function, Kind, Object, Shape, Value};
 
 /// The address of the feedback vector.
 pub const FEEDBACK: Reg = S0;
 /// The address of the frame plus [`FRAME_BIAS`], which doubles the registers that a one-byte offset reaches.
 pub const FRAME: Reg = S1;
-pub const DISPATCH: Reg = S2;
 pub const VM: Reg = S3;
 pub const CAGE: Reg = S4;
 /// [`Value::INT_TAG`].
@@ -28,7 +29,7 @@ pub const FRAME_BIAS: i32 = 128;
 
 pub const ACC: Reg = Ret;
 pub const ARGC: Reg = A2;
-/// The byte offset of the callee's entry in the dispatch table.
+/// The address of the callee's entry in the dispatch table.
 pub const ENTRY: Reg = A4;
 /// The callee's cage offset.
 pub const CALLEE: Reg = A5;
@@ -42,6 +43,8 @@ pub const BASE: Reg = T0;
 pub const SITE: Reg = A1;
 /// Any snippet may overwrite this.
 pub const SCRATCH: Reg = A3;
+pub const F0: FloatReg = FloatReg::new(0);
+pub const F1: FloatReg = FloatReg::new(1);
 
 pub const fn slot(slot: Slot) -> Mem {
     FRAME.at(slot.0 as i32 * 8 - FRAME_BIAS)
@@ -70,6 +73,10 @@ pub const fn imm(constant: Value) -> i32 {
     constant.bits() as i32
 }
 
+pub const fn link_bits(distance: u32, offset: u32) -> u64 {
+    ((distance | abi::Frame::LINK_MARK) as u64) << 32 | offset as u64
+}
+
 pub trait Emit: MacroAssembler {
     fn load_int(&mut self, to: Reg, int: i32) {
         if int >= 0 { self.lea(W64, to, TAG.at(int)) } else { self.mov_u64(to, Value::int(int).bits()) }
@@ -82,8 +89,8 @@ pub trait Emit: MacroAssembler {
 
     /// Boxes in place, with no branch: the top bit of a hash is as likely set as not.
     fn box_uint32(&mut self, value: Reg) {
-        self.int_to_float(W64, FloatReg::F0, value);
-        self.box_double(SCRATCH, FloatReg::F0);
+        self.int_to_float(W64, F0, value);
+        self.box_double(SCRATCH, F0);
         self.box_int(value, value);
         self.select(Cond::Less, value, 0, value, SCRATCH);
     }
@@ -145,34 +152,64 @@ pub trait Emit: MacroAssembler {
 
     /// Sets [`ENTRY`] from [`CALLEE`], and gives the place of the address to jump to.
     fn load_entry(&mut self) -> Mem {
-        self.mov(W32, ENTRY, field(CALLEE, Function::ENTRY));
+        self.mov(W32, ENTRY, field(CALLEE, Function::SIGNATURE));
+        self.locate_entry()
+    }
+
+    /// The same, from the signature in `ENTRY`.
+    fn locate_entry(&mut self) -> Mem {
         self.alu(Alu::And, W32, ENTRY, ENTRY_MASK);
         self.shift(Shift::Left, W32, ENTRY, const { abi::entry::SIZE.ilog2() });
         const { assert!(abi::entry::SIZE.is_power_of_two()) };
-        DISPATCH.indexed(ENTRY, 0, abi::entry::CODE as i32)
+        self.alu(Alu::Add, W64, ENTRY, vm_field(abi::vm::DISPATCH_TABLE));
+        ENTRY.at(abi::entry::CODE as i32)
+    }
+
+    /// In a stub: adds to what the instruction has seen.
+    fn observe(&mut self, width: Width, byte: u32, bits: u32) {
+        self.mov(W32, T1, FEEDBACK.at(Feedback::OBSERVATIONS as i32));
+        self.alu(Alu::Add, W32, T1, OFFSET);
+        self.or_to_memory(width, FEEDBACK.indexed(T1, 0, byte as i32), bits);
+    }
+
+    fn note(&mut self, seen: Seen) {
+        if !seen.is_empty() {
+            self.observe(W8, 0, seen.bits().into());
+        }
+    }
+
+    fn note_keys(&mut self, keys: Keys) {
+        self.observe(W16, Observation::DETAILS, keys.bits().into());
     }
 
     fn unbox_number(&mut self, to: FloatReg, value: Reg, not_number: impl Into<Target>) {
+        self.unbox_operand(to, value, Seen::empty(), not_number);
+    }
+
+    /// `unbox_number`, which notes `if_double`.
+    fn unbox_operand(&mut self, to: FloatReg, value: Reg, if_double: Seen, not_number: impl Into<Target>) {
         let (double, done) = (self.label(), self.label());
         self.unless_int(value, double.near());
         self.int_to_float(W32, to, value);
         self.jump(done.near());
         self.bind(double);
         self.if_number(false, value, not_number);
+        self.note(if_double);
         self.lea(W64, SCRATCH, TAG.indexed(value, 0, 0));
         self.bits_to_float(to, SCRATCH);
         self.bind(done);
     }
 
     /// `ToInt32` of a number, into the lower half of `to`. Jumps for anything else, and for doubles beyond 2^63.
-    fn unbox_int32(&mut self, to: Reg, value: Reg, failure: impl Into<Target> + Copy) {
+    fn unbox_int32(&mut self, to: Reg, value: Reg, if_double: Seen, failure: impl Into<Target> + Copy) {
         let done = self.label();
         self.mov(W64, to, value);
         self.branch(Cond::AboveEq, W64, to, TAG, done.near());
         self.if_number(false, to, failure);
+        self.note(if_double);
         self.alu(Alu::Add, W64, to, TAG);
-        self.bits_to_float(FloatReg::F0, to);
-        self.truncate(W64, to, FloatReg::F0, failure);
+        self.bits_to_float(F0, to);
+        self.truncate(W64, to, F0, failure);
         self.bind(done);
     }
 
@@ -213,11 +250,11 @@ pub trait Emit: MacroAssembler {
         self.store(W64, field(at, 0), value);
         self.branch(Cond::AboveEq, W64, value, TAG, done.near());
         self.if_number(true, value, double.near());
-        self.or_byte(field(elements, Elements::CONTENTS), Contents::OTHERS.bits());
+        self.or_to_memory(W8, field(elements, Elements::CONTENTS), u32::from(Contents::OTHERS.bits()));
         self.dirty_card(at);
         self.jump(done.near());
         self.bind(double);
-        self.or_byte(field(elements, Elements::CONTENTS), Contents::DOUBLES.bits());
+        self.or_to_memory(W8, field(elements, Elements::CONTENTS), u32::from(Contents::DOUBLES.bits()));
         self.bind(done);
     }
 
@@ -242,6 +279,33 @@ pub trait Emit: MacroAssembler {
         self.store(W32, field(cell, Object::KIND), kind as i32);
         self.mov_u64(SCRATCH, u64::from(EMPTY_ELEMENTS) << 32 | u64::from(EMPTY_VALUE_ARRAY));
         self.store(W64, field(cell, Object::OVERFLOW), SCRATCH);
+    }
+
+    /// Jumps unless both stacks have room, the JavaScript one for `slots`.
+    fn check_stacks(&mut self, slots: u32, full: impl Into<Target> + Copy) {
+        self.lea(W64, SCRATCH, FRAME.at(slots as i32 * 8 - FRAME_BIAS));
+        self.branch(Cond::Above, W64, SCRATCH, vm_field(abi::vm::STACK_LIMIT), full);
+        self.if_interrupted(true, full);
+    }
+
+    /// Also if the native stack is full.
+    fn if_interrupted(&mut self, when: bool, to: impl Into<Target>) {
+        self.mov(W64, SCRATCH, vm_field(abi::vm::GUARD));
+        self.branch(Cond::Below.when(when), W64, Reg::Sp, SCRATCH.at(0), to);
+    }
+
+    /// Sets the parameters from [`ARGC`] on, which is below `count`, to `undefined`.
+    fn fill_parameters(&mut self, count: u16) {
+        let next = self.here();
+        self.store(W64, FRAME.indexed(ARGC, 3, argument(0).offset), imm(Value::UNDEFINED));
+        self.alu(Alu::Add, W32, ARGC, 1);
+        self.branch(Cond::Below, W32, ARGC, u32::from(count), next);
+    }
+
+    /// Writes the link of a frame `distance` bytes above its caller's, which is at the instruction at `offset`.
+    fn store_link(&mut self, link: Mem, distance: u32, offset: u32) {
+        self.mov_u64(SCRATCH, link_bits(distance, offset));
+        self.store(W64, link, SCRATCH);
     }
 
     /// Returns from a compiled function.

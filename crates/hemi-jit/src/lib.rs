@@ -1,13 +1,11 @@
-//! The baseline compiler: one pass over bytecode, a template per instruction.
-//!
-//! Invariant: its code embeds no heap reference and is never patched. It reaches the isolate, the frame and the
-//! feedback vector through registers, so every isolate that shares a function's bytecode shares its machine code.
-//! Templates hold the common case; shared stubs hold the next most common; the VM's `execute` holds the rest.
+//! The compilers that turn bytecode into machine code: `baseline` for every function that has run a little, and
+//! `optimizer` for the hot ones. Both call the `stubs`, and keep to the conventions in `emit`.
 
 #![cfg_attr(not(all(target_arch = "x86_64", target_os = "linux")), allow(dead_code))]
 
 mod baseline;
 mod emit;
+mod optimizer;
 mod perf_map;
 mod stubs;
 
@@ -16,14 +14,17 @@ pub use perf_map::enable_perf_map;
 use baseline::BaselineCode;
 use hemi_asm::MacroAssembler;
 use hemi_bytecode::Code;
-use hemi_vm::abi::{Compiler, Feedback, Mode, Trampoline};
+use hemi_vm::abi::{Compiler, Feedback, Mode, Plan, Request, Trampoline};
 use hemi_vm::{Intrinsic, Vm};
 use std::marker::PhantomData;
 use std::ops::Range;
+use std::sync::{Arc, OnceLock};
 use stubs::Stubs;
+use stubs::optimized::OptimizedStubs;
 
 struct Jit<M> {
     stubs: Stubs,
+    optimized_stubs: OnceLock<Option<Arc<OptimizedStubs>>>,
     assembler: PhantomData<fn() -> M>,
 }
 
@@ -31,8 +32,14 @@ struct Jit<M> {
 pub fn compiler() -> Option<&'static dyn Compiler> {
     #[cfg(all(target_arch = "x86_64", target_os = "linux"))]
     {
-        static JIT: std::sync::OnceLock<Option<Jit<hemi_asm::Native>>> = std::sync::OnceLock::new();
-        let generate = || Stubs::generate::<hemi_asm::Native>().map(|stubs| Jit { stubs, assembler: PhantomData });
+        static JIT: OnceLock<Option<Jit<hemi_asm::Native>>> = OnceLock::new();
+        let generate = || {
+            Stubs::generate::<hemi_asm::Native>().map(|stubs| Jit {
+                stubs,
+                optimized_stubs: OnceLock::new(),
+                assembler: PhantomData,
+            })
+        };
         JIT.get_or_init(generate).as_ref().map(|jit| jit as _)
     }
     #[cfg(not(all(target_arch = "x86_64", target_os = "linux")))]
@@ -41,7 +48,7 @@ pub fn compiler() -> Option<&'static dyn Compiler> {
 
 // SAFETY: the stubs last as long as the process, and a function's code as long as the `Code` that owns it. Both keep
 // to the conventions in `emit.rs`.
-unsafe impl<M: MacroAssembler> Compiler for Jit<M> {
+unsafe impl<M: MacroAssembler + 'static> Compiler for Jit<M> {
     fn trampoline(&self) -> Trampoline {
         // SAFETY: `stubs::calls::trampoline` emitted a C function of this type there.
         unsafe { std::mem::transmute::<usize, Trampoline>(self.stubs.trampoline) }
@@ -63,5 +70,10 @@ unsafe impl<M: MacroAssembler> Compiler for Jit<M> {
 
     fn loop_entry(&self, code: &Code, offset: u32) -> Option<usize> {
         BaselineCode::of(code)?.loop_entry(offset)
+    }
+
+    fn optimize(&self, vm: &Vm, request: Request) -> Option<Plan> {
+        let stubs = self.optimized_stubs.get_or_init(|| OptimizedStubs::generate::<M>().map(Arc::new)).clone()?;
+        optimizer::optimize::<M>(vm, request, &self.stubs, stubs)
     }
 }

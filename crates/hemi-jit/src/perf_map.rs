@@ -18,6 +18,10 @@ pub fn enable_perf_map() -> io::Result<()> {
     Ok(())
 }
 
+pub(crate) fn is_enabled() -> bool {
+    MAP.get().is_some()
+}
+
 pub(crate) fn record(code: Range<usize>, name: impl FnOnce() -> String) {
     if let Some(mut map) = MAP.get() {
         let line = format!("{:x} {:x} {}\n", code.start, code.len(), name().replace(char::is_control, " "));

@@ -2,7 +2,7 @@
 
 use crate::host;
 use clap::{ArgGroup, Parser, ValueEnum};
-use hemi::{CreateParams, Tier};
+use hemi::{CreateParams, OptimizerOptions, Tier};
 use std::num::NonZeroU32;
 use std::path::PathBuf;
 
@@ -42,6 +42,12 @@ pub struct Options {
     /// Set every tiering threshold to its minimum
     #[arg(long, help_heading = "Engine")]
     eager_tiers: bool,
+    /// Optimize on the main thread, so that a run is repeatable
+    #[arg(long, help_heading = "Engine")]
+    sync_optimizer: bool,
+    /// Leave optimized code at every Nth instruction
+    #[arg(long, value_name = "N", help_heading = "Engine")]
+    force_deopt: Option<NonZeroU32>,
     /// Collect at every Nth allocation, and poison what was freed
     #[arg(long, value_name = "N", help_heading = "Engine")]
     gc_stress: Option<NonZeroU32>,
@@ -49,6 +55,18 @@ pub struct Options {
     /// Print each function's bytecode before it first runs
     #[arg(long, help_heading = "Diagnostics")]
     print_bytecode: bool,
+    /// Print each optimized function's graph
+    #[arg(long, help_heading = "Diagnostics")]
+    print_ir: bool,
+    /// Print each optimized function's machine code
+    #[arg(long, help_heading = "Diagnostics")]
+    print_code: bool,
+    /// Print a line for each function that is optimized
+    #[arg(long, help_heading = "Diagnostics")]
+    trace_opt: bool,
+    /// Print where and why optimized code is left or discarded
+    #[arg(long, help_heading = "Diagnostics")]
+    trace_deopt: bool,
     /// Print how long each script took to compile
     #[arg(long, help_heading = "Diagnostics")]
     pub time_compile: bool,
@@ -61,7 +79,6 @@ pub struct Options {
 enum MaxTier {
     Interpreter,
     Baseline,
-    /// No cap
     Optimizer,
 }
 
@@ -89,16 +106,25 @@ impl Options {
 
     pub fn create_params(&self) -> CreateParams {
         let defaults = CreateParams::default();
+        let printer = |is_on: bool| is_on.then_some::<fn(&str)>(|text| _ = host::print_line(text));
         CreateParams {
             max_tier: match self.max_tier {
                 MaxTier::Interpreter => Tier::Interpreter,
                 MaxTier::Baseline => Tier::Baseline,
-                MaxTier::Optimizer => defaults.max_tier,
+                MaxTier::Optimizer => Tier::Optimizer,
             },
             jitless: self.jitless,
             eager_tiers: self.eager_tiers,
             gc_stress: self.gc_stress,
-            on_bytecode: self.print_bytecode.then_some(|listing| _ = host::print_line(listing)),
+            on_bytecode: printer(self.print_bytecode),
+            optimizer: OptimizerOptions {
+                is_synchronous: self.sync_optimizer || self.print_ir || self.print_code,
+                forced_exits: self.force_deopt,
+                on_optimize: printer(self.trace_opt),
+                on_deoptimize: printer(self.trace_deopt),
+                on_graph: printer(self.print_ir),
+                on_code: printer(self.print_code),
+            },
             ..defaults
         }
     }

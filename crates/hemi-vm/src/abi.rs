@@ -11,17 +11,21 @@ use std::ops::Range;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
 pub use crate::arithmetic::Operator;
-pub use crate::dispatch::{Construct, DispatchEntry, ENTRY_MASK, EntryRef, Mode};
+pub use crate::deopt::{ExitReason, ExitTable, Format, InlinedFrame, Place, Registers, Snapshot, Step, deoptimize};
+pub use crate::dispatch::{Body, Construct, DispatchEntry, ENTRY_MASK, EntryRef, Mode, Target};
 pub use crate::execute::{SlowPath, slow_path};
 pub use crate::feedback::Feedback;
 pub use crate::for_in::{INDEX as FOR_IN_INDEX, KEYS as FOR_IN_KEYS, OBJECT as FOR_IN_OBJECT, SHAPE as FOR_IN_SHAPE};
 pub use crate::function::Template;
-pub use crate::ic::{Access, GetKind, Handler, SetKind, Site, ValueCell, megamorphic};
+pub use crate::helpers::{Helper, HelperFn};
+pub use crate::ic::{Access, GetKind, Handler, Prediction, SetKind, Site, ValueCell, megamorphic};
 pub use crate::immortal::{
     CHARACTER_SIZE, CHARACTERS, EMPTY_ELEMENTS, EMPTY_VALUE_ARRAY, MEGAMORPHIC_CACHE, STRING_SHAPE,
 };
+pub use crate::observation::{Callees, Keys, Observation, Seen};
 pub use crate::scope::Scope;
-pub use crate::stack::Frame;
+pub use crate::stack::{Frame, MAX_INLINED_SLOTS};
+pub use crate::tiering::{Assumption, CALL_BUDGET, MachineCode, Plan, Request, Status, on_hot_call, on_hot_loop};
 pub use hemi_heap::{CARD_SHIFT, CARD_TABLE};
 
 /// Enters machine code at an address, with a frame, its argument count, `new.target` and its function's entry.
@@ -37,6 +41,8 @@ pub unsafe trait Compiler: Sync {
     fn compile(&self, vm: &Vm, code: &Code, feedback: Feedback) -> Option<Range<usize>>;
     /// Where a frame that has been interpreted up to the loop header at `offset` goes on.
     fn loop_entry(&self, code: &Code, offset: u32) -> Option<usize>;
+    /// Starts to optimize a function that has baseline code. `None` if it cannot be done.
+    fn optimize(&self, vm: &Vm, request: Request) -> Option<Plan>;
 }
 
 /// Byte offsets in [`Vm`].
@@ -47,7 +53,7 @@ pub mod vm {
     pub const DISPATCH_TABLE: u32 = offset_of!(Vm, dispatch.entries) as u32;
     /// The address of the guard's limit word.
     pub const GUARD: u32 = offset_of!(Vm, guard_address) as u32;
-    pub const HAS_INSTANCE_ENTRY: u32 = offset_of!(Vm, dispatch.has_instance) as u32;
+    pub const HAS_INSTANCE_SIGNATURE: u32 = offset_of!(Vm, dispatch.has_instance) as u32;
     pub const SANDBOX_BASE: u32 = offset_of!(Vm, sandbox_base) as u32;
     /// A `u16` to test a shape's flags with.
     pub const FAST_ELEMENTS_FLAG: u32 = offset_of!(Vm, fast_elements_flag) as u32;

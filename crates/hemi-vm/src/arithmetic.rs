@@ -40,7 +40,7 @@ impl Operator {
     }
 
     #[inline(always)]
-    fn on_doubles(self, a: f64, b: f64) -> Value {
+    pub fn on_doubles(self, a: f64, b: f64) -> Value {
         match self {
             Operator::Add => Value::double(a + b),
             Operator::Sub => Value::double(a - b),
@@ -53,15 +53,15 @@ impl Operator {
         }
     }
 
-    /// The cases that are cheap enough for the interpreter's loop.
+    /// The result, if it and both operands are int32s.
     #[inline(always)]
-    pub(crate) fn quick(self, a: Value, b: Value) -> Option<Value> {
-        if a.is_int()
-            && b.is_int()
-            && let Some(int) = self.on_ints(a.payload() as i32, b.payload() as i32)
-        {
-            return Some(Value::int(int));
-        }
+    pub fn on_int_values(self, a: Value, b: Value) -> Option<Value> {
+        (a.is_int() && b.is_int()).then(|| self.on_ints(a.payload() as i32, b.payload() as i32))?.map(Value::int)
+    }
+
+    /// The other cases that are cheap enough for the interpreter's loop.
+    #[inline(always)]
+    pub(crate) fn on_cheap_numbers(self, a: Value, b: Value) -> Option<Value> {
         let is_cheap = matches!(self, Operator::Add | Operator::Sub | Operator::Mul | Operator::Div);
         if is_cheap { Some(self.on_doubles(a.as_number()?, b.as_number()?)) } else { None }
     }
@@ -74,7 +74,7 @@ impl Operator {
         {
             return a.concat(vm, b).map(Value::from);
         }
-        match self.quick(a, b).or_else(|| Some(self.on_doubles(a.as_number()?, b.as_number()?))) {
+        match self.on_int_values(a, b).or_else(|| Some(self.on_doubles(a.as_number()?, b.as_number()?))) {
             Some(result) => Ok(result),
             None => match a.as_bigint().zip(b.as_bigint()) {
                 Some((a, b)) => a.apply(vm, self, b).map(Value::from),

@@ -1,7 +1,7 @@
 //! Calls: from Rust, and the parts of a call that all tiers share.
 
 use crate::dispatch::{Construct, EntryRef, Mode};
-use crate::stack::{Frame, Position};
+use crate::stack::{Frame, MAX_INLINED_SLOTS, Position};
 use crate::{Args, Array, BoundFunction, Elements, Function, JsResult, Kind, Object, Throw, Value, ValueVec, Vm, atom};
 use hemi_bytecode::{Collect, Reg};
 
@@ -187,6 +187,7 @@ impl Vm {
         let first = if collect == Collect::Rest { parameters } else { 0 };
         let mut collected = None;
         if collect != Collect::Nothing {
+            entry.with(|entry| entry.feedback).note_argument_count(self, argc);
             let elements = Elements::from_fn(self, argc.saturating_sub(first), |_, at| frame.argument(first + at));
             collected = Some(match collect {
                 Collect::Rest => *Array::with_elements(self, entry.with(|it| it.feedback).array_shape(self), elements),
@@ -194,7 +195,7 @@ impl Vm {
                 _ => Object::new_arguments(self, elements, None),
             });
         }
-        self.ensure_stack(frame.plus_bytes(entry.frame_size()))?;
+        self.ensure_stack(frame.plus_bytes(entry.frame_size() + MAX_INLINED_SLOTS * 8))?;
         collected.inspect(|&object| frame.set_argument(parameters, object.into()));
         self.init_frame(frame, argc, parameters);
         Ok(())

@@ -3,6 +3,7 @@
 
 use crate::abi::{Compiler, Trampoline};
 use crate::feedback::Feedback;
+use crate::function::Template;
 use crate::{Builtin, Function, Intrinsic, Vm};
 use hashbrown::HashMap;
 use hemi_base::mapping::Mapping;
@@ -94,6 +95,23 @@ impl EntryRef {
     }
 }
 
+/// What a compiler may know about a call's target without knowing the function object.
+#[derive(Clone, Copy, Debug)]
+pub struct Target {
+    pub signature: u32,
+    pub entry_address: usize,
+    pub construct: Construct,
+    /// Whether it has run enough to have machine code.
+    pub is_warm: bool,
+    pub body: Body,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub enum Body {
+    Script(Template),
+    Builtin(&'static Builtin),
+}
+
 /// What keeps a script function's entry valid.
 struct Record {
     function: Arc<hemi_bytecode::Function>,
@@ -105,7 +123,7 @@ struct Record {
 pub(crate) struct DispatchTable {
     pub(crate) entries: *mut DispatchEntry,
     pub(crate) trampoline: Option<Trampoline>,
-    /// The entry of `Function.prototype[Symbol.hasInstance]`, once there is one.
+    /// The signature of `Function.prototype[Symbol.hasInstance]`, once there is one.
     pub(crate) has_instance: u32,
     /// One per entry; `None` for natives and free entries.
     records: Vec<Option<Record>>,
@@ -175,6 +193,18 @@ impl Vm {
         self.dispatch.entry(function.entry_index(self))
     }
 
+    /// What the functions with a signature are, if any may still be alive.
+    pub fn target_of(&self, signature: u32) -> Option<Target> {
+        let index = signature & ENTRY_MASK;
+        let entry = self.dispatch.entry(index);
+        let body = match self.dispatch.records.get(index as usize)? {
+            Some(record) => Body::Script(Template(record.template)),
+            None => Body::Builtin(entry.builtin()?),
+        };
+        let (construct, is_warm) = entry.with(|entry| (entry.construct, entry.mode == Mode::Compiled));
+        Some(Target { signature, entry_address: entry.0 as usize, construct, is_warm, body })
+    }
+
     pub(crate) fn add_script_entry(&mut self, function: Arc<hemi_bytecode::Function>, template: u32) -> u32 {
         let construct = match function.kind {
             FunctionKind::Normal | FunctionKind::BaseClass => Construct::Base,
@@ -209,7 +239,7 @@ impl Vm {
         let entry = self.dispatch.entry(index);
         entry.with(|entry| (entry.target, entry.construct) = (address.cast(), construct));
         if builtin.intrinsic == Some(Intrinsic::FunctionHasInstance) {
-            self.dispatch.has_instance = index;
+            self.dispatch.has_instance = crate::observation::signature(index);
         }
         let mode = match builtin.intrinsic {
             Some(Intrinsic::FunctionCall) => Mode::Call,

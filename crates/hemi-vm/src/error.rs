@@ -87,6 +87,10 @@ impl Vm {
             self.throw_offset = offset;
         }
         let target = callee.script(self)?.code()?.handler_for(offset)?;
+        self.entry_of(callee)
+            .with(|entry| entry.feedback)
+            .observation(self, target)
+            .note(self, crate::abi::Seen::UNUSUAL);
         let exception = self.catch::<()>(Err(Throw)).ok()?.err()?;
         Some((callee.script(self)?.code()?, target, exception))
     }

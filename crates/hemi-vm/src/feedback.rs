@@ -4,6 +4,7 @@
 use crate::cell::{Field, cell};
 use crate::function::Template;
 use crate::ic::Site;
+use crate::observation::Observation;
 use crate::{Array, BigInt, Function, JsResult, Kind, Name, Value, Vm};
 use hemi_base::Text;
 use hemi_bytecode::{Code, ConstIdx, Constant, SiteIdx};
@@ -12,23 +13,28 @@ use std::sync::Arc;
 cell! {
     /// It never moves.
     pub struct Feedback; {
-        IS_STRICT = 5 => pub(crate) is_strict, set_strict: bool;
+        IS_STRICT = 5 => pub is_strict, set_strict: bool;
         ENTRY = 8 => pub(crate) entry_index, set_entry_index: u32;
         /// The frame's size in bytes.
         FRAME_SIZE = 12 => pub frame_size, set_frame_size: u32;
         /// The byte offset of constant 0.
         CONSTANTS = 16 => constants, set_constants: u32;
         /// The realm's shape for new arrays, which the realm keeps alive.
-        ARRAY_SHAPE = 20 => pub(crate) array_shape, set_array_shape: crate::Shape;
+        ARRAY_SHAPE = 20 => pub array_shape, set_array_shape: crate::Shape;
         /// The byte offset of the observations, where the constants end.
         OBSERVATIONS = 24 => observations, set_observations: u32;
+        /// What baseline code may still spend before it asks for the optimizer. It is signed.
+        BUDGET = 28 => pub budget, pub(crate) set_budget: u32;
+        /// One bit for each number of arguments.
+        ARGUMENT_COUNTS = 32 => argument_counts, set_argument_counts: u16;
+        /// How often the optimizer's work on the function has been thrown away.
+        SETBACKS = 34 => pub(crate) setbacks, pub(crate) set_setbacks: u8;
     }
 }
 
-const OBSERVER_SIZE: u32 = 3;
-
 impl Feedback {
-    pub const SITES: u32 = 32;
+    const ENTRY_OBSERVATION: u32 = 6;
+    pub const SITES: u32 = 40;
 
     pub const fn site_offset(site: SiteIdx) -> u32 {
         Feedback::SITES + site.0 * 8
@@ -45,7 +51,7 @@ impl Feedback {
 
     /// Constants that are not values, such as functions, are holes until their instruction caches something there.
     #[inline(always)]
-    pub(crate) fn constant(self, vm: &Vm, constant: ConstIdx) -> Value {
+    pub fn constant(self, vm: &Vm, constant: ConstIdx) -> Value {
         Value::from_bits(vm.cage().read(self.0 + vm.cage().read::<u32>(self.0 + Feedback::CONSTANTS) + constant.0 * 8))
     }
 
@@ -54,22 +60,30 @@ impl Feedback {
         self.constant(vm, constant).assume()
     }
 
-    /// The byte for the instruction at `offset`. Those that observe are at least this long, so each has its own.
-    #[inline(always)]
-    fn observation(self, vm: &Vm, offset: u32) -> u32 {
-        self.0 + self.observations(vm) + offset / OBSERVER_SIZE
+    pub const fn observation_offset(code: &Code, offset: u32) -> u32 {
+        Feedback::constant_offset(code, ConstIdx(code.constants.len() as u32)) + offset
     }
 
-    /// Notes the base of the keyed access at `offset`.
+    /// What the instruction at `offset` has seen.
     #[inline(always)]
-    pub(crate) fn observe_base(self, vm: &Vm, offset: u32, base: Value, key: Value) {
-        let kind = if key.is_int() && !base.is_number() { vm.cage().kind(base.payload()) } else { Kind::Atom as u8 };
-        vm.cage().write(self.observation(vm, offset), kind);
+    pub fn observation(self, vm: &Vm, offset: u32) -> Observation {
+        Observation(self.0 + self.observations(vm) + offset)
     }
 
-    /// The kind of the last base that the keyed access at `offset` indexed, or `Atom` if its key was no int32.
-    pub fn observed_base(self, vm: &Vm, offset: u32) -> Option<Kind> {
-        Some(Kind::from_byte(vm.cage().read(self.observation(vm, offset)))).filter(|&kind| kind != Kind::Filler)
+    /// Counts the times that optimized code was entered with another closure or scope than it was made for.
+    pub fn entry_observation(self) -> Observation {
+        Observation(self.0 + Feedback::ENTRY_OBSERVATION)
+    }
+
+    /// The number of arguments of every call so far, if the function collects them.
+    pub fn argument_count(self, vm: &Vm) -> Option<u32> {
+        let counts = self.argument_counts(vm);
+        (counts.is_power_of_two() && counts < 1 << 15).then(|| counts.ilog2())
+    }
+
+    #[inline]
+    pub(crate) fn note_argument_count(self, vm: &Vm, argc: u32) {
+        self.set_argument_counts(vm, self.argument_counts(vm) | 1 << argc.min(15));
     }
 
     pub(crate) fn set_constant(self, vm: &Vm, constant: ConstIdx, value: Value) {
@@ -78,6 +92,14 @@ impl Feedback {
 
     pub(crate) fn function(self, vm: &Vm) -> Arc<hemi_bytecode::Function> {
         vm.dispatch.function(self.entry_index(vm)).clone()
+    }
+
+    pub fn signature(self, vm: &Vm) -> u32 {
+        crate::observation::signature(self.entry_index(vm))
+    }
+
+    pub fn script(self, vm: &Vm) -> &hemi_bytecode::Function {
+        vm.dispatch.function(self.entry_index(vm))
     }
 
     /// The function's name and place, for profilers.
@@ -129,11 +151,12 @@ impl Vm {
         {
             report(&listing);
         }
-        let observations = Feedback::constant_offset(code, ConstIdx(code.constants.len() as u32));
-        let size = observations + (code.bytes.len() as u32).div_ceil(OBSERVER_SIZE).next_multiple_of(8);
+        let observations = Feedback::observation_offset(code, 0);
+        let size = observations + (code.bytes.len() as u32).next_multiple_of(8);
         let feedback = Feedback(self.allocate_fixed(Kind::Feedback, size));
         feedback.set_constants(self, Feedback::constant_offset(code, ConstIdx(0)));
         feedback.set_observations(self, observations);
+        self.renew_budget(feedback);
         feedback.set_strict(self, function.is_strict);
         feedback.set_entry_index(self, index);
         feedback.set_frame_size(self, code.register_count * 8);

@@ -4,9 +4,10 @@
 //! something first looks for one of them or changes the object.
 
 use crate::cell::{Field, cell, header, pair};
-use crate::dispatch::Construct;
+use crate::dispatch::{Construct, ENTRY_MASK};
 use crate::feedback::Feedback;
 use crate::immortal::{EMPTY_ELEMENTS, EMPTY_VALUE_ARRAY};
+use crate::observation::signature;
 use crate::scope::Scope;
 use crate::shape::Edge;
 use crate::{
@@ -21,21 +22,25 @@ cell! {
     pub struct Function extends Object {
         /// A closure's [`Template`], or else the [`Realm`]. Either names the realm at the same offset.
         ORIGIN = 16 => origin, set_origin: Template;
-        SCOPE = 20 => pub(crate) scope: Scope;
+        SCOPE = 20 => pub scope: Scope;
         /// The first shape of the objects that this constructs, until its `prototype` changes.
-        INSTANCE_SHAPE = 24 => instance_shape, pub(crate) set_instance_shape: Option<Shape>;
-        /// The index in the dispatch table.
-        ENTRY = 28 => pub(crate) entry_index, set_entry_index: u32;
+        INSTANCE_SHAPE = 24 => pub instance_shape, pub(crate) set_instance_shape: Option<Shape>;
+        /// The index in the dispatch table, with check bits above it.
+        SIGNATURE = 28 => pub signature, set_signature: u32;
     }
 }
 
 cell! {
     /// What the closures of one function in one realm share. It never moves.
     pub struct Template: Value::INTERNAL_TAG; {
-        REALM = 8 => realm, set_realm: Realm;
+        REALM = 8 => pub realm, set_realm: Realm;
         FEEDBACK = 12 => pub feedback, pub(crate) set_feedback: Option<Feedback>;
-        CLOSURE_SHAPE = 16 => closure_shape, set_closure_shape: Shape;
-        ENTRY = 20 => entry_index, set_entry_index: u32;
+        CLOSURE_SHAPE = 16 => pub closure_shape, set_closure_shape: Shape;
+        /// The shape that one of the closures last started to construct with.
+        INSTANCE_SHAPE = 20 => pub instance_shape, set_instance_shape: Option<Shape>;
+        SIGNATURE = 24 => pub signature, set_signature: u32;
+        /// How many closures have been made, as a hint: it wraps.
+        CLOSURES = 28 => pub closures, set_closures: u32;
     }
 }
 
@@ -68,26 +73,27 @@ impl Template {
             _ => (KnownShape::Closure, Known::FunctionPrototype),
         };
         let shape = known_lazy_shape(vm, id, prototype, Kind::Closure, Function::SIZE);
-        let template = Template(vm.allocate_fixed(Kind::Template, 24));
+        let template = Template(vm.allocate_fixed(Kind::Template, 32));
         template.set_realm(vm, vm.realm());
         template.set_closure_shape(vm, shape);
         let index = vm.add_script_entry(function, template.0);
-        template.set_entry_index(vm, index);
+        template.set_signature(vm, signature(index));
         template
     }
 
-    pub(crate) fn of(vm: &Vm, closure: Function) -> Template {
+    pub fn of(vm: &Vm, closure: Function) -> Template {
         closure.origin(vm)
     }
 
     #[inline(always)]
     pub(crate) fn instantiate(self, vm: &mut Vm, scope: Scope) -> Function {
+        self.set_closures(vm, self.closures(vm).wrapping_add(1));
         let cell = vm.allocate(Function::SIZE);
         let words = [
             header(self.closure_shape(vm).0, Kind::Closure, 0),
             pair(EMPTY_VALUE_ARRAY, EMPTY_ELEMENTS),
             pair(self.0, scope.0),
-            pair(0, self.entry_index(vm)),
+            pair(0, self.signature(vm)),
         ];
         vm.cage().write_all(cell, words.into_iter());
         Function(Object(cell))
@@ -100,6 +106,11 @@ impl Function {
     #[inline(always)]
     pub(crate) fn assume(object: Object) -> Function {
         Function(object)
+    }
+
+    #[inline(always)]
+    pub(crate) fn entry_index(self, vm: &Vm) -> u32 {
+        self.signature(vm) & ENTRY_MASK
     }
 
     /// A native function of the current realm, with up to three values that it reads with [`Args::captured`].
@@ -115,7 +126,7 @@ impl Function {
     pub(crate) fn for_builtin(vm: &mut Vm, shape: Shape, builtin: &'static Builtin) -> Function {
         let (function, entry) = (Function(Object::with_shape(vm, shape)), vm.native_entry(builtin));
         function.set_origin(vm, Template(vm.realm().0));
-        function.set_entry_index(vm, entry);
+        function.set_signature(vm, signature(entry));
         function
     }
 
@@ -201,6 +212,7 @@ impl Function {
         }
         let shape = Shape::new_learning(vm, prototype);
         self.set_instance_shape(vm, Some(shape));
+        self.origin(vm).set_instance_shape(vm, Some(shape));
         Ok(shape)
     }
 }
@@ -236,8 +248,8 @@ impl Value {
 cell! {
     pub struct BoundFunction extends Function {
         TARGET = 32 => pub target: Value;
-        THIS = 40 => pub(crate) this: Value;
-        ARGUMENTS = 48 => pub(crate) arguments: ValueArray;
+        THIS = 40 => pub this: Value;
+        ARGUMENTS = 48 => pub arguments: ValueArray;
         /// The `length` and `name` properties, until they are made. Holes if they follow from a lazy target's.
         LENGTH = 56 => stored_length: Value;
         NAME = 64 => stored_name: Value;

@@ -7,22 +7,30 @@ use crate::arithmetic::Operator;
 use crate::call::Call;
 use crate::dispatch::{CALL_COST, EntryRef, LOOP_COST, Mode};
 use crate::execute::slow;
+use crate::observation::{Keys, Seen};
 use crate::scope::Scope;
 use crate::stack::{Frame, Position};
 use crate::{Coroutine, JsResult, ResumeMode, Throw, Value, Vm, ic};
 use hemi_bytecode::{Collect, Op, Opcode, Reg, op};
 
 /// Runs the call of an interpreted function to its end.
-#[inline(never)]
+#[inline]
 pub(crate) fn run(vm: &mut Vm, call: Call, entry: EntryRef) -> JsResult<Value> {
     // SAFETY: the generator's code is well formed (see `hemi_bytecode`): `pc` always points at an instruction of the
     // frame's function, and each arm reads the operands of the opcode that it matched.
-    unsafe { interpret(vm, call, entry) }
+    unsafe { interpret(vm, call, entry, None) }
 }
 
-#[inline(always)]
+/// Runs the rest of a frame from the instruction at `offset`: with this accumulator, or as if it had just thrown.
+pub(crate) fn resume(vm: &mut Vm, frame: Frame, offset: u32, acc: JsResult<Value>) -> JsResult<Value> {
+    let call = Call { frame, argc: 0, new_target: acc.unwrap_or(Value::EXCEPTION) };
+    // SAFETY: as for `run`. Optimized code exits only at instructions of the frame's function.
+    unsafe { interpret(vm, call, vm.entry_of(frame.callee()), Some(offset)) }
+}
+
+#[inline(never)]
 #[allow(unsafe_op_in_unsafe_fn, reason = "one argument, in `run`, covers every read of the instruction stream")]
-unsafe fn interpret(vm: &mut Vm, mut call: Call, mut entry: EntryRef) -> JsResult<Value> {
+unsafe fn interpret(vm: &mut Vm, mut call: Call, mut entry: EntryRef, mut resumed: Option<u32>) -> JsResult<Value> {
     let first_frame = call.frame;
     let (mut frame, mut acc, mut pc, mut feedback);
     /// Where control goes when it leaves the dispatch loop.
@@ -50,7 +58,10 @@ unsafe fn interpret(vm: &mut Vm, mut call: Call, mut entry: EntryRef) -> JsResul
         let (parameters, collect) = entry.with(|entry| (entry.parameter_count, entry.collect));
         let has_room = frame.plus_bytes(entry.frame_size()) <= vm.stack.limit && vm.guard.check().is_ok();
         let mut exit = None;
-        if collect == Collect::Nothing && has_room {
+        if let Some(offset) = resumed.take() {
+            pc = pc.add(offset as usize);
+            exit = (acc == Value::EXCEPTION).then_some(Exit::Throw);
+        } else if collect == Collect::Nothing && has_room {
             vm.init_frame(frame, call.argc, parameters.into());
         } else if vm.enter_function(frame, call.argc, entry).is_err() {
             exit = Some(Exit::Unwind);
@@ -69,6 +80,22 @@ unsafe fn interpret(vm: &mut Vm, mut call: Call, mut entry: EntryRef) -> JsResul
                             let op::$name { $($field,)* .. } = op::$name::read(pc);
                             $body;
                             pc = pc.add(op::$name::SIZE);
+                        }};
+                    }
+                    macro_rules! observation {
+                        () => {
+                            feedback.observation(vm, offset!())
+                        };
+                    }
+                    /// The operator's result, if that is quickly had.
+                    macro_rules! operate {
+                        ($operator:ident, $a:expr, $b:expr) => {{
+                            let (a, b) = ($a, $b);
+                            Operator::$operator.on_int_values(a, b).or_else(|| {
+                                let result = Operator::$operator.on_cheap_numbers(a, b)?;
+                                observation!().note_operands(vm, a, b);
+                                Some(observation!().note_result(vm, result))
+                            })
                         }};
                     }
                     /// The instruction's full meaning.
@@ -110,7 +137,10 @@ unsafe fn interpret(vm: &mut Vm, mut call: Call, mut entry: EntryRef) -> JsResul
                             branch!($name { lhs } => match (frame.get(lhs), acc) {
                                 (a, b) if a.is_int() && b.is_int() => (a.payload() as i32) $operator (b.payload() as i32),
                                 (a, b) => match (a.as_number(), b.as_number()) {
-                                    (Some(a), Some(b)) => a $operator b,
+                                    (Some(x), Some(y)) => {
+                                        observation!().note_operands(vm, a, b);
+                                        x $operator y
+                                    }
                                     _ => execute!($name) == Value::TRUE,
                                 },
                             })
@@ -118,16 +148,16 @@ unsafe fn interpret(vm: &mut Vm, mut call: Call, mut entry: EntryRef) -> JsResul
                     }
                     macro_rules! binary {
                         ($name:ident) => {
-                            load!($name { lhs } => Operator::$name.quick(frame.get(lhs), acc))
+                            load!($name { lhs } => operate!($name, frame.get(lhs), acc))
                         };
                         ($name:ident, $operator:ident) => {
-                            load!($name { rhs } => Operator::$operator.quick(acc, Value::int(rhs)))
+                            load!($name { rhs } => operate!($operator, acc, Value::int(rhs)))
                         };
                     }
                     macro_rules! update {
                         ($name:ident, $by:expr) => {
                             step!($name { variable } => {
-                                acc = match Operator::Add.quick(frame.get(variable), Value::int($by)) {
+                                acc = match operate!(Add, frame.get(variable), Value::int($by)) {
                                     Some(value) => value,
                                     None => execute!($name),
                                 };
@@ -151,6 +181,7 @@ unsafe fn interpret(vm: &mut Vm, mut call: Call, mut entry: EntryRef) -> JsResul
                         ($window:expr, $argc:expr, $new_target:expr) => {{
                             call = Call { frame: frame.window($window), argc: $argc, new_target: $new_target };
                             call.frame.link_to(frame, Position::at(offset!()));
+                            observation!().note_callee(vm, call.frame.callee());
                             break 'dispatch Exit::Call;
                         }};
                     }
@@ -200,7 +231,11 @@ unsafe fn interpret(vm: &mut Vm, mut call: Call, mut entry: EntryRef) -> JsResul
                         Opcode::MovScope => {
                             step!(MovScope { depth, slot, to } => frame.set(to, scope(vm, depth).get(vm, slot)))
                         }
-                        Opcode::StaScope => step!(StaScope { depth, slot } => scope(vm, depth).set(vm, slot, acc)),
+                        Opcode::StaScope => store!(StaScope { depth, slot } => {
+                            let scope = scope(vm, depth);
+                            let is_known = scope.get(vm, slot).is_unset() || observation!().seen(vm).contains(Seen::UNUSUAL);
+                            is_known.then(|| scope.set_unwatched(vm, slot, acc)).is_some()
+                        }),
                         Opcode::ThrowIfHole => store!(ThrowIfHole {} => !acc.is_hole()),
                         Opcode::LdaGlobal => {
                             load!(LdaGlobal { site } => feedback.site(site).global_cell(vm).map(|cell| cell.value(vm)))
@@ -231,14 +266,14 @@ unsafe fn interpret(vm: &mut Vm, mut call: Call, mut entry: EntryRef) -> JsResul
                             ic::quick_set(vm, frame.get(object), feedback.site(site), acc, true)
                         }),
                         Opcode::GetKeyed => load!(GetKeyed { object } => {
-                            feedback.observe_base(vm, offset!(), frame.get(object), acc);
                             let found = frame.get(object).as_object().zip(acc.as_int());
-                            found.and_then(|(object, index)| object.elements(vm).get(vm, index as u32).unless_hole())
+                            let element = found.and_then(|(object, index)| object.elements(vm).get(vm, index as u32).unless_hole());
+                            element.inspect(|_| observation!().note_keys(vm, Keys::DENSE))
                         }),
                         Opcode::SetKeyed => store!(SetKeyed { object, key } => {
-                            feedback.observe_base(vm, offset!(), frame.get(object), frame.get(key));
                             let found = frame.get(object).as_object().zip(frame.get(key).as_int());
-                            found.is_some_and(|(object, index)| object.elements(vm).try_replace(vm, index as u32, acc))
+                            let replaced = found.filter(|&(object, index)| object.elements(vm).try_replace(vm, index as u32, acc));
+                            replaced.inspect(|_| observation!().note_keys(vm, Keys::DENSE)).is_some()
                         }),
                         Opcode::DefineKeyed => load!(DefineKeyed),
                         Opcode::In => load!(In),
@@ -266,10 +301,10 @@ unsafe fn interpret(vm: &mut Vm, mut call: Call, mut entry: EntryRef) -> JsResul
                         Opcode::ShlSmi => binary!(ShlSmi, Shl),
                         Opcode::SarSmi => binary!(SarSmi, Sar),
                         Opcode::ShrSmi => binary!(ShrSmi, Shr),
-                        Opcode::Inc => load!(Inc {} => Operator::Add.quick(acc, Value::int(1))),
-                        Opcode::Dec => load!(Dec {} => Operator::Add.quick(acc, Value::int(-1))),
-                        Opcode::Negate => load!(Negate {} => Operator::Mul.quick(acc, Value::int(-1))),
-                        Opcode::BitNot => load!(BitNot {} => Operator::BitXor.quick(acc, Value::int(-1))),
+                        Opcode::Inc => load!(Inc {} => operate!(Add, acc, Value::int(1))),
+                        Opcode::Dec => load!(Dec {} => operate!(Add, acc, Value::int(-1))),
+                        Opcode::Negate => load!(Negate {} => operate!(Mul, acc, Value::int(-1))),
+                        Opcode::BitNot => load!(BitNot {} => operate!(BitXor, acc, Value::int(-1))),
                         Opcode::Not => step!(Not {} => acc = (!acc.to_boolean(vm)).into()),
                         Opcode::TypeOf => load!(TypeOf),
                         Opcode::ToNumber => store!(ToNumber {} => acc.is_number()),

@@ -59,7 +59,10 @@ impl Vm {
     #[inline]
     pub fn is_plain_array_iteration(&mut self, method: Value) -> bool {
         method == self.known(Known::ArrayValues).into() && {
-            let next = self.known(Known::ArrayIteratorPrototype).peek(self, atom::NEXT);
+            let prototype = self.known(Known::ArrayIteratorPrototype);
+            // Optimized code relies on hearing of changes to it, though it may have no heir yet.
+            prototype.become_prototype(self);
+            let next = prototype.peek(self, atom::NEXT);
             next.is_some_and(|next| next.is_intrinsic(self, Intrinsic::ArrayIteratorNext))
         }
     }

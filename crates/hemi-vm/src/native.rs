@@ -32,6 +32,17 @@ pub enum Intrinsic {
     MathMax,
     MathMin,
     MathSqrt,
+    MathCeil,
+    MathRound,
+    MathTrunc,
+    MathClz32,
+    MathFround,
+    MathPow,
+    /// `ToObject` of the first argument.
+    ToObject,
+    /// The length of the first argument, and a check that any second one is a function.
+    LengthOf,
+    StringFromCharCode,
     StringCharAt,
     StringCharCodeAt,
     StringCodePointAt,
@@ -50,7 +61,7 @@ pub struct Builtin {
     pub(crate) call: NativeFn,
     pub(crate) step: Option<StepFn>,
     pub(crate) is_constructor: bool,
-    pub(crate) intrinsic: Option<Intrinsic>,
+    pub intrinsic: Option<Intrinsic>,
 }
 
 impl Builtin {

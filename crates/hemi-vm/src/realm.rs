@@ -16,10 +16,12 @@ cell! {
         ARRAY_ITERATION = 24 => pub(crate) array_iteration, pub(crate) set_array_iteration: Option<crate::Protector>;
         /// The builtin methods made so far, by their dispatch entry, or if written in JavaScript by file and name.
         BUILTINS = 28 => pub(crate) builtins, pub(crate) set_builtins: Table;
+        /// The `callee` of strict `arguments` objects.
+        STRICT_CALLEE = 32 => pub strict_callee, pub(crate) set_strict_callee: Option<crate::Accessor>;
     }
 }
 
-const OBJECTS: u32 = 32;
+const OBJECTS: u32 = 36;
 const INSTANCE_SHAPES: u32 = OBJECTS + Known::COUNT * 4;
 const SHAPES: u32 = INSTANCE_SHAPES + Known::COUNT * 4;
 const LISTS: u32 = SHAPES + KnownShape::COUNT * 4;
@@ -64,6 +66,14 @@ impl Realm {
         let made = vm.in_realm(self, make);
         made.store(vm.cage(), self.0, offset);
         made
+    }
+
+    pub fn known_if_made(self, vm: &Vm, id: Known) -> Option<Object> {
+        Option::load(vm.cage(), self.0, OBJECTS + id as u32 * 4)
+    }
+
+    pub fn shape_if_made(self, vm: &Vm, id: KnownShape) -> Option<Shape> {
+        Option::load(vm.cage(), self.0, SHAPES + id as u32 * 4)
     }
 
     #[inline(always)]

@@ -12,6 +12,8 @@ use hemi_bytecode::Reg;
 use std::io;
 
 const STACK_SLOTS: usize = 512 * 1024;
+/// How far the frames that optimized code has inlined may reach beyond the end of its own.
+pub const MAX_INLINED_SLOTS: u32 = 256;
 /// The limit rises in steps, so that a collection has little to zero.
 const STEP_SLOTS: usize = 1024;
 /// Slots beyond the limit that may be written without a check: enough for the window of a getter's call.
@@ -52,7 +54,7 @@ impl Frame {
     pub const LINK_MARK: u32 = 1 << 31;
 
     #[inline(always)]
-    pub(crate) fn get(self, reg: Reg) -> Value {
+    pub fn get(self, reg: Reg) -> Value {
         self.slot(reg.0.into())
     }
 
@@ -62,14 +64,14 @@ impl Frame {
     }
 
     #[inline(always)]
-    fn slot(self, index: usize) -> Value {
+    pub(crate) fn slot(self, index: usize) -> Value {
         // SAFETY: a frame lies in the stack's mapping, with room after it for any register, and for the arguments
         // that `Vm::ensure_stack` was asked about. No reference to a slot outlives a collection.
         unsafe { self.0.add(index).read() }
     }
 
     #[inline(always)]
-    fn set_slot(self, index: usize, value: Value) {
+    pub(crate) fn set_slot(self, index: usize, value: Value) {
         // SAFETY: as for `slot`.
         unsafe { self.0.add(index).write(value) }
     }
@@ -92,7 +94,7 @@ impl Frame {
     }
 
     #[inline(always)]
-    pub(crate) fn callee(self) -> Function {
+    pub fn callee(self) -> Function {
         self.get(Reg::CALLEE).assume()
     }
 
@@ -133,6 +135,8 @@ pub(crate) struct Stack {
     pub(crate) position: Position,
     /// No frame ends beyond this.
     pub(crate) limit: Frame,
+    /// Whether inlined frames, which have not been published, may lie above the top one.
+    pub(crate) hides_frames: bool,
     mapping: Mapping,
 }
 
@@ -140,7 +144,13 @@ impl Stack {
     pub(crate) fn new() -> io::Result<Stack> {
         let mapping = Mapping::zeroed((STACK_SLOTS + REGISTER_SLOTS) * 8)?;
         let frame = Frame(mapping.base().cast());
-        Ok(Stack { frame, position: Position::with_arguments(0), limit: frame.plus_bytes(STEP_SLOTS as u32), mapping })
+        Ok(Stack {
+            frame,
+            position: Position::with_arguments(0),
+            limit: frame.plus_bytes(STEP_SLOTS as u32),
+            hides_frames: false,
+            mapping,
+        })
     }
 
     /// Holds no function, and is the caller of the first real frame.
@@ -160,7 +170,7 @@ impl Stack {
     /// Zeroes the slots from `top`, brings the limit down toward `end`, and returns the slots that are in use.
     pub(crate) fn live_slots(&mut self, top: Frame, end: Frame) -> &mut [Value] {
         let (top, touched) = (self.index_of(top), self.index_of(self.limit) + SLACK_SLOTS);
-        self.limit = self.limit.min(end.plus_bytes(STEP_SLOTS as u32));
+        self.limit = self.limit.min(end.plus_bytes(MAX_INLINED_SLOTS * 8));
         // SAFETY: the range lies in the mapping, and `&mut self` means that no code is using a frame meanwhile.
         let slots = unsafe { std::slice::from_raw_parts_mut(self.bottom().0, touched.max(top)) };
         slots[top..].fill(Value::HOLE);
@@ -187,7 +197,9 @@ impl Vm {
     /// Where the top frame ends, and the furthest that any frame reaches: a caller's may extend past its callee's.
     pub(crate) fn stack_extent(&self) -> (Frame, Frame) {
         let top = self.end_of_frame(self.stack.frame, self.stack.position);
-        (top, self.frames().map(|(frame, position)| self.end_of_frame(frame, position)).fold(top, Frame::max))
+        let end = self.frames().map(|(frame, position)| self.end_of_frame(frame, position)).fold(top, Frame::max);
+        let hidden = if self.stack.hides_frames { MAX_INLINED_SLOTS * 8 } else { 0 };
+        (top.plus_bytes(hidden).min(self.stack.limit).max(top), end)
     }
 
     /// A new frame above the top one, linked to it, with room for `argc` arguments.

@@ -49,7 +49,7 @@ impl Value {
     }
 
     #[inline(always)]
-    pub(crate) const fn from_bits(bits: u64) -> Value {
+    pub const fn from_bits(bits: u64) -> Value {
         Value(bits)
     }
 
@@ -64,7 +64,7 @@ impl Value {
     }
 
     #[inline(always)]
-    pub(crate) const fn tag(self) -> u32 {
+    pub const fn tag(self) -> u32 {
         (self.0 >> 32) as u32
     }
 
@@ -80,7 +80,7 @@ impl Value {
 
     /// For the results of arithmetic, which are never NaNs with payloads. Prefer [`Value::number`].
     #[inline(always)]
-    pub(crate) const fn double(number: f64) -> Value {
+    pub const fn double(number: f64) -> Value {
         Value(number.to_bits().wrapping_sub(Value::INT_TAG))
     }
 
@@ -102,6 +102,12 @@ impl Value {
     #[inline(always)]
     pub fn is_undefined(self) -> bool {
         self == Value::UNDEFINED
+    }
+
+    /// Whether this is what a variable holds before its first assignment: the hole or `undefined`.
+    #[inline(always)]
+    pub fn is_unset(self) -> bool {
+        self.0 <= Value::UNDEFINED.0
     }
 
     #[inline(always)]

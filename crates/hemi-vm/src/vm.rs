@@ -25,7 +25,9 @@ pub struct VmOptions {
     pub supplement: &'static Supplement,
     /// Without one, functions stay in the interpreter.
     pub compiler: Option<&'static dyn Compiler>,
-    /// Compile every function before its first run.
+    /// Without these, functions stay in baseline code.
+    pub optimizer: Option<crate::OptimizerOptions>,
+    /// Compile every function before its first run, and optimize it after its second.
     pub eager_tiers: bool,
     /// Whether regular expressions may be compiled to machine code.
     pub allows_machine_code: bool,
@@ -71,6 +73,8 @@ pub struct Vm {
     pub(crate) hash_seed: u64,
     pub(crate) heap: Heap,
     pub(crate) caches: Caches,
+    pub(crate) tiering: crate::tiering::Tiering,
+    pub(crate) scopes: crate::scope::ScopeFacts,
     pub(crate) roots: [Value; Root::Count as usize],
     pub(crate) guard: Arc<Guard>,
     /// `None` while no thread has entered the VM.
@@ -113,6 +117,8 @@ impl Vm {
             hash_seed: random.hash_one(0),
             heap: Heap::new(cage, options.heap),
             caches: Caches::default(),
+            tiering: Default::default(),
+            scopes: Default::default(),
             roots: [Value::HOLE; Root::Count as usize],
             guard,
             stack_base: None,

@@ -1,7 +1,7 @@
 use crate::handles::Owner;
 use crate::{Global, HandleScope, Platform};
 use hemi_base::Guard;
-use hemi_vm::{HeapOptions, Mailbox, Realm, Vm, VmOptions};
+use hemi_vm::{HeapOptions, Mailbox, OptimizerOptions, Realm, Vm, VmOptions};
 use std::io;
 use std::num::NonZeroU32;
 use std::sync::Arc;
@@ -12,6 +12,8 @@ pub enum Tier {
     Interpreter,
     /// Machine code from one pass over the bytecode, on x86-64 Linux.
     Baseline,
+    /// Machine code that speculates on what a hot function has seen, on x86-64 Linux.
+    Optimizer,
 }
 
 #[derive(Clone, Debug)]
@@ -25,7 +27,8 @@ pub struct CreateParams {
     pub jitless: bool,
     /// Whether `Atomics.wait` may put the thread to sleep. If not, it throws.
     pub can_block: bool,
-    /// Compile each function for the highest tier before it first runs. For testing.
+    pub optimizer: OptimizerOptions,
+    /// Set every tiering threshold to its minimum. For testing.
     pub eager_tiers: bool,
     /// Collect at every so many allocations, and overwrite what was freed. For testing.
     pub gc_stress: Option<NonZeroU32>,
@@ -38,9 +41,10 @@ impl Default for CreateParams {
         CreateParams {
             platform: Platform::shared(),
             heap_limit: HeapOptions::default().limit,
-            max_tier: Tier::Baseline,
+            max_tier: Tier::Optimizer,
             jitless: false,
             can_block: true,
+            optimizer: OptimizerOptions::default(),
             eager_tiers: false,
             gc_stress: None,
             on_bytecode: None,
@@ -72,6 +76,7 @@ impl Isolate {
             #[cfg(not(any(feature = "intl", feature = "temporal")))]
             supplement: &hemi_vm::spec::Supplement::NONE,
             compiler: (params.max_tier >= Tier::Baseline && !params.jitless).then(hemi_jit::compiler).flatten(),
+            optimizer: (params.max_tier >= Tier::Optimizer).then_some(params.optimizer),
             eager_tiers: params.eager_tiers,
             allows_machine_code: !params.jitless,
             can_block: params.can_block,

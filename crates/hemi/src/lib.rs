@@ -38,6 +38,7 @@ mod value;
 pub use error::{Error, Exception, SourceLocation};
 pub use function::Arguments;
 pub use handles::{Global, Local};
+pub use hemi_vm::OptimizerOptions;
 pub use isolate::{Context, CreateParams, HeapStatistics, Isolate, TerminationHandle, Tier};
 pub use module::{DynamicImport, GlobalModule, Module, ModuleRequest, ModuleStatus};
 pub use platform::Platform;

@@ -3,15 +3,15 @@
 use super::copy::flatten_value;
 use super::operations::{define, has_plain_species, readable, species_create};
 use hemi_vm::spec::{Property, ScriptLibrary, method};
-use hemi_vm::{Args, Array, JsResult, Value, Vm};
+use hemi_vm::{Args, Array, Intrinsic, JsResult, Value, Vm};
 
 pub(super) static CALLBACKS: ScriptLibrary = ScriptLibrary::new(
     "array.js",
     include_str!("callbacks.js"),
     &[
         DEFINE,
-        method("$receiver", 2, receiver),
-        method("$lengthFor", 2, length_for),
+        method("$receiver", 2, receiver).intrinsic(Intrinsic::ToObject),
+        method("$lengthFor", 2, length_for).intrinsic(Intrinsic::LengthOf),
         method("$zerosLike", 2, zeros_like),
         method("$prefix", 2, prefix),
         method("$speciesCreate", 2, |vm, args| {
@@ -31,9 +31,10 @@ pub(crate) const THROW_EMPTY_REDUCE: Property =
 
 pub(crate) const CHECK_CALLABLE: Property = method("$checkCallable", 1, |vm, args| args.get(0).to_callable(vm));
 
-pub(super) const TO_OBJECT: Property = method("$toObject", 1, |vm, args| args.get(0).to_object(vm).map(Value::from));
+pub(super) const TO_OBJECT: Property =
+    method("$toObject", 1, |vm, args| args.get(0).to_object(vm).map(Value::from)).intrinsic(Intrinsic::ToObject);
 
-pub(super) const LENGTH_OF: Property = method("$lengthOf", 1, length_of);
+pub(super) const LENGTH_OF: Property = method("$lengthOf", 1, length_of).intrinsic(Intrinsic::LengthOf);
 
 /// `CreateDataPropertyOrThrow(object, index, value)`
 pub(super) const DEFINE: Property = method("$define", 3, |vm, args| {

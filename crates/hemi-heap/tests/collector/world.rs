@@ -162,7 +162,7 @@ impl World {
         let root_word = |root: &Option<Serial>| root.map_or(0, |root| bits(&self.places, Word::Reference(root)));
         let mut roots: Vec<u64> = self.roots.iter().map(root_word).collect();
         std::hint::black_box(&mut self.stack_words);
-        let mut gc = Collector::<Toy, MAJOR>::begin(&mut self.heap, self.stack);
+        let mut gc = Collector::<Toy, MAJOR>::begin(&mut self.heap, self.stack, Vec::new());
         roots.iter_mut().for_each(|root| gc.root(root));
         gc.drain();
         gc.weak_holders().iter().for_each(|&holder| layout::sweep(gc.cage(), holder, |cell| gc.survivor(cell)));

@@ -3,62 +3,65 @@
 use super::Compiler;
 use crate::emit::*;
 use crate::stubs::Shared;
-use hemi_asm::Reg::Sp;
 use hemi_asm::Width::{W32, W64};
 use hemi_asm::{Alu, Cond, MacroAssembler};
 use hemi_bytecode::{Collect, Reg as Slot, op};
-use hemi_vm::abi::{self, Frame};
+use hemi_vm::abi::{self, CALL_BUDGET, Feedback, Observation};
 use hemi_vm::{Function, Value};
 
 /// Saves the caller's feedback vector, and loads this function's.
 pub(super) fn take_feedback(asm: &mut impl MacroAssembler) {
     asm.push(FEEDBACK);
-    asm.mov(W32, FEEDBACK, DISPATCH.indexed(ENTRY, 0, abi::entry::FEEDBACK as i32));
+    asm.mov(W32, FEEDBACK, ENTRY.at(abi::entry::FEEDBACK as i32));
     asm.alu(Alu::Add, W64, FEEDBACK, CAGE);
 }
 
 impl<M: MacroAssembler> Compiler<'_, M> {
     pub(super) fn prologue(&mut self, needs_scope: bool) {
-        let (asm, code, enter_function) = (&mut self.asm, self.code, self.stubs.shared(Shared::EnterFunction));
+        let (asm, code, stubs) = (&mut self.asm, self.code, self.stubs);
         take_feedback(asm);
-        if code.collect != Collect::Nothing {
-            return asm.call(enter_function);
-        }
-        let [slow, too_few, filled, entered] = [(); 4].map(|()| asm.label());
-        asm.lea(W64, SCRATCH, FRAME.at(code.register_count as i32 * 8 - FRAME_BIAS));
-        asm.branch(Cond::Above, W64, SCRATCH, vm_field(abi::vm::STACK_LIMIT), slow);
-        asm.mov(W64, SCRATCH, vm_field(abi::vm::GUARD));
-        asm.branch(Cond::Below, W64, Sp, SCRATCH.at(0), slow);
-        if code.parameter_count > 0 {
-            asm.branch(Cond::Below, W32, ARGC, u32::from(code.parameter_count), too_few);
-        }
-        asm.bind(filled);
-        if needs_scope {
-            asm.mov(W32, SCRATCH, field(CALLEE, Function::SCOPE));
-            asm.store(W64, slot(Slot::SCOPE), SCRATCH);
+        let [slow, too_few, filled, entered, hot, done] = [(); 6].map(|()| asm.label());
+        if code.collect == Collect::Nothing {
+            asm.check_stacks(code.register_count, slow);
+            if code.parameter_count > 0 {
+                asm.branch(Cond::Below, W32, ARGC, u32::from(code.parameter_count), too_few);
+            }
+            asm.bind(filled);
+            if needs_scope {
+                asm.mov(W32, SCRATCH, field(CALLEE, Function::SCOPE));
+                asm.store(W64, slot(Slot::SCOPE), SCRATCH);
+            }
+            asm.cold(|asm| {
+                asm.bind(slow);
+                asm.call(stubs.shared(Shared::EnterFunction));
+                asm.jump(entered);
+                if code.parameter_count > 0 {
+                    asm.bind(too_few);
+                    asm.fill_parameters(code.parameter_count);
+                    asm.jump(filled);
+                }
+            });
+        } else {
+            asm.call(stubs.shared(Shared::EnterFunction));
         }
         asm.bind(entered);
+        asm.spend(FEEDBACK.at(Feedback::BUDGET as i32), CALL_BUDGET, hot);
+        asm.bind(done);
         asm.cold(|asm| {
-            asm.bind(slow);
-            asm.call(enter_function);
-            asm.jump(entered);
-            asm.bind(too_few);
-            if code.parameter_count > 0 {
-                asm.store(W64, FRAME.indexed(ARGC, 3, argument(0).offset), imm(Value::UNDEFINED));
-                asm.alu(Alu::Add, W32, ARGC, 1);
-                asm.branch(Cond::Below, W32, ARGC, u32::from(code.parameter_count), too_few);
-                asm.jump(filled);
-            }
+            asm.bind(hot);
+            asm.call(stubs.shared(Shared::HotCall));
+            asm.jump(done);
         });
     }
 
     /// Calls the function in `CALLEE`, with `ARGC` and `ACC` set.
     fn dispatch(&mut self, window: Slot) {
         let distance = u32::from(window.0) * 8;
-        let code = self.asm.load_entry();
-        self.asm.mov_u64(SCRATCH, u64::from(distance | Frame::LINK_MARK) << 32 | u64::from(self.offset));
+        self.asm.mov(W32, ENTRY, field(CALLEE, Function::SIGNATURE));
+        self.asm.or_to_memory(W32, self.observation(Observation::DETAILS), ENTRY);
+        let code = self.asm.locate_entry();
         self.asm.alu(Alu::Add, W64, FRAME, distance);
-        self.asm.store(W64, slot(Slot::LINK), SCRATCH);
+        self.asm.store_link(slot(Slot::LINK), distance, self.offset);
         self.asm.call_indirect(code);
         self.asm.branch(Cond::Eq, W64, ACC, imm(Value::EXCEPTION), self.stubs.shared(Shared::UnwindFromCallee));
         self.asm.alu(Alu::Sub, W64, FRAME, distance);

@@ -3,7 +3,7 @@
 use super::Compiler;
 use crate::emit::*;
 use crate::stubs::Shared;
-use hemi_asm::Reg::{A4, Sp};
+use hemi_asm::Reg::A4;
 use hemi_asm::Width::{W32, W64};
 use hemi_asm::{Alu, Cond, Label, MacroAssembler};
 use hemi_bytecode::{Reg as Slot, ResumeMode, TypeName, op};
@@ -48,13 +48,20 @@ impl<M: MacroAssembler> Compiler<'_, M> {
     }
 
     pub(super) fn back_edge(&mut self, op: op::Loop) {
-        let (header, entry) = (self.target(op.target), self.asm.label());
-        self.asm.mov(W64, SCRATCH, vm_field(abi::vm::GUARD));
-        self.asm.branch(Cond::AboveEq, W64, Sp, SCRATCH.at(0), header);
+        let (header, offset) = (self.target(op.target), self.offset.wrapping_add_signed({ op.target }.0));
+        let (hot_loop, [hot, entry]) = (self.stubs.shared(Shared::HotLoop), [(); 2].map(|()| self.asm.label()));
+        let share = u64::from(abi::CALL_BUDGET) * u64::from(self.offset - offset) / self.code.bytes.len() as u64;
+        self.asm.spend(FEEDBACK.at(abi::Feedback::BUDGET as i32), (share as u32).max(1), hot);
+        self.asm.if_interrupted(false, header);
         self.call_stub();
         self.asm.jump(header);
-        self.loop_entries.push((self.offset.wrapping_add_signed({ op.target }.0), entry));
+        self.loop_entries.push((offset, entry));
         self.asm.cold(|asm| {
+            asm.bind(hot);
+            asm.mov(W32, OFFSET, offset);
+            asm.call(hot_loop);
+            asm.branch(Cond::Eq, W64, ACC, 0, header);
+            asm.jump_indirect(ACC);
             asm.bind(entry);
             super::calls::take_feedback(asm);
             asm.jump(header);

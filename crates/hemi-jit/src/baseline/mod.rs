@@ -1,5 +1,9 @@
 //! Compiles one function. The frame is the interpreter's, and the accumulator is the only value kept in a register,
 //! so any instruction boundary is a place to enter, throw or collect.
+//!
+//! Invariant: its code embeds no heap reference and is never patched. It reaches the isolate, the frame and the
+//! feedback vector through registers, so every isolate that shares a function's bytecode shares its machine code.
+//! Templates hold the common case; shared stubs hold the next most common; the VM's `execute` holds the rest.
 
 mod arithmetic;
 mod calls;
@@ -61,7 +65,6 @@ struct Compiler<'a, M> {
     /// Whether the accumulator is known to hold an int32, before and after this instruction.
     acc_was_int: bool,
     acc_is_int: bool,
-    last_typed_array: Option<hemi_vm::Kind>,
 }
 
 /// How a template calls its instruction's stub.
@@ -91,7 +94,6 @@ pub fn compile<M: MacroAssembler>(vm: &Vm, stubs: &Stubs, code: &Code, feedback:
         opcode: Opcode::Return,
         acc_was_int: false,
         acc_is_int: false,
-        last_typed_array: None,
     };
     let instructions: Vec<_> = code.instructions().collect();
     let jumps = instructions.iter().filter_map(|(offset, insn)| Some(offset.wrapping_add_signed(insn.label()?.0)));
@@ -192,6 +194,11 @@ impl<M: MacroAssembler> Compiler<'_, M> {
 
     fn constant(&self, constant: ConstIdx) -> Mem {
         FEEDBACK.at(Feedback::constant_offset(self.code, constant) as i32)
+    }
+
+    /// A byte of the instruction's observation.
+    fn observation(&self, byte: u32) -> Mem {
+        FEEDBACK.at((Feedback::observation_offset(self.code, self.offset) + byte) as i32)
     }
 
     fn copy(&mut self, to: Slot, from: Mem) {

@@ -9,7 +9,7 @@ use hemi_asm::Reg::A4;
 use hemi_asm::Width::{W8, W32, W64};
 use hemi_asm::{Alu, Cond, Label, MacroAssembler, Mem, Operand, Reg};
 use hemi_bytecode::{ConstIdx, Opcode, Reg as Slot, SiteIdx, op};
-use hemi_vm::abi::{GetKind, Handler, SetKind};
+use hemi_vm::abi::{GetKind, Handler, Keys, SetKind};
 use hemi_vm::{Elements, Kind, Object, atom};
 
 /// Leaves the base's offset in `SCRATCH` if the site has a handler of `kind` for its shape.
@@ -75,12 +75,13 @@ impl<M: MacroAssembler> Compiler<'_, M> {
         self.with_fallback(fast, set_up);
     }
 
-    /// What a keyed access has indexed. One that has not run yet is taken to be like the one before it, if that
-    /// indexed a typed array: a function may be compiled during its first loop.
-    fn expected_base(&mut self) -> Option<Kind> {
-        let kind = self.feedback.observed_base(self.vm, self.offset).or(self.last_typed_array);
-        self.last_typed_array = kind.filter(|kind| NUMBER_ARRAYS.contains(kind));
-        kind
+    fn keys(&self) -> Keys {
+        self.feedback.observation(self.vm, self.offset).keys(self.vm)
+    }
+
+    /// The one kind of typed array that a keyed access has indexed.
+    fn typed_base(&self) -> Option<Kind> {
+        NUMBER_ARRAYS.into_iter().find(|&kind| self.keys() & Keys::TYPED == Keys::typed(kind))
     }
 
     /// Accesses the element of a typed array of `kind` at `key`.
@@ -100,11 +101,11 @@ impl<M: MacroAssembler> Compiler<'_, M> {
     }
 
     pub(super) fn get_keyed(&mut self, object: Slot) {
-        match self.expected_base() {
-            Some(kind) if NUMBER_ARRAYS.contains(&kind) => {
+        match self.typed_base() {
+            Some(kind) => {
                 return self.typed_access(kind, object, ACC.into(), |asm, element, _| load_typed(asm, kind, element));
             }
-            Some(kind) if kind < Kind::Ordinary => {
+            None if self.keys().intersects(Keys::OTHER | Keys::CHARACTER) => {
                 self.asm.mov(W64, BASE, slot(object));
                 return self.call_stub();
             }
@@ -124,7 +125,7 @@ impl<M: MacroAssembler> Compiler<'_, M> {
     }
 
     pub(super) fn set_keyed(&mut self, op: op::SetKeyed) {
-        if let Some(kind) = self.expected_base().filter(|kind| NUMBER_ARRAYS.contains(kind)) {
+        if let Some(kind) = self.typed_base() {
             let store = |asm: &mut M, element, slow| store_typed(asm, kind, element, slow);
             return self.typed_access(kind, op.object, slot(op.key).into(), store);
         }

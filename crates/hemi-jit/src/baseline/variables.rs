@@ -2,14 +2,11 @@
 
 use super::{Compiler, site_entry};
 use crate::emit::*;
-use hemi_asm::Width::{W32, W64};
+use hemi_asm::Width::{W8, W32, W64};
 use hemi_asm::{Alu, Cond, MacroAssembler, Reg};
 use hemi_bytecode::{Reg as Slot, SiteIdx, op};
-use hemi_vm::abi::{Scope, ValueCell};
+use hemi_vm::abi::{Scope, Seen, ValueCell};
 use hemi_vm::{Kind, Object, Value};
-
-/// A larger scope is left to the VM.
-const MAX_INLINE_SLOTS: u32 = 12;
 
 impl<M: MacroAssembler> Compiler<'_, M> {
     fn load_scope(&mut self, depth: u16) {
@@ -18,7 +15,7 @@ impl<M: MacroAssembler> Compiler<'_, M> {
     }
 
     pub(super) fn push_scope(&mut self, op::PushScope { len, vars }: op::PushScope) {
-        if len > MAX_INLINE_SLOTS {
+        if len > Scope::MAX_SMALL {
             return self.call_stub();
         }
         let fast = |asm: &mut M, slow| {
@@ -48,8 +45,19 @@ impl<M: MacroAssembler> Compiler<'_, M> {
 
     pub(super) fn store_variable(&mut self, op: op::StaScope) {
         self.load_scope(op.depth);
-        self.asm.alu(Alu::Add, W32, SCRATCH, Scope::SLOTS + op.slot * 8);
-        self.asm.store_acc(SCRATCH);
+        let (observation, reassigns) = (self.observation(0), Seen::UNUSUAL);
+        let has_reassigned = self.feedback.observation(self.vm, self.offset).seen(self.vm).contains(reassigns);
+        let fast = |asm: &mut M, slow| {
+            let is_known = asm.label();
+            asm.alu(Alu::Add, W32, SCRATCH, Scope::SLOTS + op.slot * 8);
+            if !has_reassigned {
+                asm.branch(Cond::BelowEq, W64, field(SCRATCH, 0), imm(Value::UNDEFINED), is_known.near());
+            }
+            asm.branch_test(Cond::Eq, W8, observation, u32::from(reassigns.bits()), slow);
+            asm.bind(is_known);
+            asm.store_acc(SCRATCH);
+        };
+        self.with_fallback(fast, |_| {});
     }
 
     pub(super) fn throw_if_hole(&mut self) {

@@ -1,11 +1,11 @@
 //! Operators on `LEFT` and `RIGHT`, where they are not both int32s or the result is not one.
 
 use crate::emit::*;
-use hemi_asm::FloatReg::{F0, F1};
 use hemi_asm::Reg::{A2, A4, A5};
 use hemi_asm::Width::{W8, W32, W64};
 use hemi_asm::{Alu, Cond, FloatCond, FloatOp, Label, MacroAssembler, Reg, Shift};
 use hemi_bytecode::Opcode;
+use hemi_vm::abi::Seen;
 use hemi_vm::{BigInt, JsString, Kind, Value};
 
 /// Emits nothing for an opcode that only the VM handles.
@@ -38,19 +38,24 @@ pub(super) fn operator(asm: &mut impl MacroAssembler, opcode: Opcode, slow: Labe
     }
 }
 
+fn unbox_operands(asm: &mut impl MacroAssembler, not_numbers: Label) {
+    asm.unbox_operand(F0, LEFT, Seen::LEFT_DOUBLE, not_numbers);
+    asm.unbox_operand(F1, RIGHT, Seen::RIGHT_DOUBLE, not_numbers);
+}
+
 fn on_doubles(asm: &mut impl MacroAssembler, op: FloatOp, slow: Label) {
-    asm.unbox_number(F0, LEFT, slow);
-    asm.unbox_number(F1, RIGHT, slow);
+    unbox_operands(asm, slow);
     asm.float(op, F0, F1);
     if op == FloatOp::Div {
-        return return_number(asm);
+        return return_number(asm, Seen::DOUBLE_RESULT);
     }
+    asm.note(Seen::DOUBLE_RESULT);
     asm.box_double(ACC, F0);
     asm.ret();
 }
 
 /// Returns `F0`, as an int32 if it is one.
-pub(super) fn return_number(asm: &mut impl MacroAssembler) {
+pub(super) fn return_number(asm: &mut impl MacroAssembler, if_double: Seen) {
     let double = asm.label();
     asm.float_to_bits(W64, ACC, F0);
     asm.truncate(W32, A4, F0, double.near());
@@ -60,6 +65,7 @@ pub(super) fn return_number(asm: &mut impl MacroAssembler) {
     asm.box_int(ACC, A4);
     asm.ret();
     asm.bind(double);
+    asm.note(if_double);
     asm.alu(Alu::Sub, W64, ACC, TAG);
     asm.ret();
 }
@@ -76,8 +82,8 @@ fn remainder(asm: &mut impl MacroAssembler, slow: Label) {
 }
 
 fn on_bits<M: MacroAssembler>(asm: &mut M, slow: Label, op: impl FnOnce(&mut M, Reg, Reg)) {
-    asm.unbox_int32(A4, LEFT, slow);
-    asm.unbox_int32(A5, RIGHT, slow);
+    asm.unbox_int32(A4, LEFT, Seen::LEFT_DOUBLE, slow);
+    asm.unbox_int32(A5, RIGHT, Seen::RIGHT_DOUBLE, slow);
     op(asm, A4, A5);
     asm.mov(W32, A4, A4);
     asm.box_int(ACC, A4);
@@ -95,8 +101,7 @@ pub(super) fn return_boolean(asm: &mut impl MacroAssembler, [yes, no]: [Label; 2
 
 fn compare(asm: &mut impl MacroAssembler, cond: FloatCond, not_numbers: Label) {
     let [yes, no] = [asm.label(), asm.label()];
-    asm.unbox_number(F0, LEFT, not_numbers);
-    asm.unbox_number(F1, RIGHT, not_numbers);
+    unbox_operands(asm, not_numbers);
     asm.branch_float(cond, false, F0, F1, no.near());
     return_boolean(asm, [yes, no]);
 }
@@ -105,6 +110,9 @@ fn equals(asm: &mut impl MacroAssembler, is_strict: bool, slow: Label) {
     let [yes, no, numeric, not_strings] = [(); 4].map(|()| asm.label());
     let mixed = if is_strict { no } else { slow };
     asm.if_number(true, LEFT, numeric);
+    if !is_strict {
+        asm.note(Seen::LEFT_OTHER);
+    }
     asm.branch(Cond::Eq, W64, LEFT, RIGHT, yes);
     asm.if_tag(false, LEFT, Value::STRING_TAG, not_strings);
     asm.if_tag(false, RIGHT, Value::STRING_TAG, mixed);

@@ -3,23 +3,29 @@
 use super::{Builder, Shared};
 use crate::baseline::BaselineCode;
 use crate::emit::*;
-use hemi_asm::Reg::{A0, A1, A3, A4, A5, T0};
+use hemi_asm::Reg::{A0, A1, A3, A5, S2, T0};
 use hemi_asm::Width::{W32, W64};
 use hemi_asm::{Alu, Cond, Label, MacroAssembler};
 use hemi_bytecode::Reg as Slot;
 use hemi_vm::abi::{self, CallHelper, EMPTY_VALUE_ARRAY, Frame};
 use hemi_vm::{BoundFunction, Value, Vm};
 
+type HotHelper = extern "C" fn(&mut Vm, Frame, u32, Value) -> Value;
+
 pub(super) fn generate<M: MacroAssembler>(builder: &mut Builder<M>) {
     let resolve = builder.shared[Shared::Resolve as usize];
     builder.start_shared(Shared::Trampoline);
     trampoline(&mut builder.asm);
     builder.start_shared(Shared::UnwindFromCallee);
-    unwind(&mut builder.asm, builder.unwind);
+    unwind(&mut builder.asm, builder.threw);
     builder.start_shared(Shared::EnterFunction);
     enter_function(&mut builder.asm);
-    for (stub, helper) in [(Shared::Native, abi::call_native as CallHelper), (Shared::Interpret, abi::call_interpreted)]
-    {
+    for (stub, helper) in [
+        (Shared::Native, abi::call_native as CallHelper as usize),
+        (Shared::Interpret, abi::call_interpreted as CallHelper as usize),
+        (Shared::HotCall, abi::on_hot_call as HotHelper as usize),
+        (Shared::HotLoop, abi::on_hot_loop as HotHelper as usize),
+    ] {
         builder.start_shared(stub);
         pass_call_to(&mut builder.asm, helper);
         builder.asm.ret();
@@ -35,16 +41,14 @@ pub(super) fn generate<M: MacroAssembler>(builder: &mut Builder<M>) {
 /// An [`abi::Trampoline`].
 fn trampoline(asm: &mut impl MacroAssembler) {
     // The last only keeps the stack aligned.
-    let saved = [FEEDBACK, FRAME, DISPATCH, VM, CAGE, TAG, A3];
+    let saved = [FEEDBACK, FRAME, S2, VM, CAGE, TAG, A3];
     saved.into_iter().for_each(|reg| asm.push(reg));
     asm.mov(W64, VM, A0);
     asm.lea(W64, FRAME, A1.at(FRAME_BIAS));
-    asm.mov(W64, DISPATCH, vm_field(abi::vm::DISPATCH_TABLE));
     asm.mov(W64, CAGE, vm_field(abi::vm::CAGE_BASE));
     asm.mov_u64(TAG, Value::INT_TAG);
     asm.mov(W32, ARGC, ARGC);
     asm.mov(W64, ACC, A3);
-    asm.alu(Alu::Sub, W64, A4, DISPATCH);
     asm.mov(W64, T0, A5);
     asm.mov(W32, CALLEE, slot(Slot::CALLEE));
     asm.call_indirect(T0);
@@ -53,13 +57,12 @@ fn trampoline(asm: &mut impl MacroAssembler) {
 }
 
 /// Calls a helper with the call that is being made, from the first instruction of a stub.
-fn pass_call_to(asm: &mut impl MacroAssembler, helper: CallHelper) {
+fn pass_call_to(asm: &mut impl MacroAssembler, helper: usize) {
     asm.push(A0);
     asm.mov(W64, A0, VM);
     asm.lea(W64, A1, FRAME.at(-FRAME_BIAS));
     asm.mov(W64, A3, ACC);
-    asm.alu(Alu::Add, W64, ENTRY, DISPATCH);
-    asm.call_function(helper as usize);
+    asm.call_function(helper);
     asm.pop(A0);
 }
 
@@ -77,11 +80,17 @@ extern "C" fn find_landing(vm: &mut Vm, frame: Frame, offset: u32) -> Landing {
     landing.unwrap_or(Landing { address: 0, exception: Value::UNDEFINED })
 }
 
-fn unwind(asm: &mut impl MacroAssembler, in_this_frame: Label) {
+/// Binds `stub_threw`, which a stub jumps to with its instruction's offset and its own return address.
+fn unwind(asm: &mut impl MacroAssembler, stub_threw: Label) {
+    let in_this_frame = asm.label();
     asm.mov(W32, OFFSET, slot(Slot::LINK));
     asm.mov(W32, SCRATCH, upper(slot(Slot::LINK)));
     asm.alu(Alu::And, W32, SCRATCH, !Frame::LINK_MARK);
     asm.alu(Alu::Sub, W64, FRAME, SCRATCH);
+
+    asm.jump(in_this_frame.near());
+    asm.bind(stub_threw);
+    asm.pop(A0);
 
     let uncaught = asm.label();
     asm.bind(in_this_frame);
@@ -100,7 +109,7 @@ fn unwind(asm: &mut impl MacroAssembler, in_this_frame: Label) {
 
 fn enter_function(asm: &mut impl MacroAssembler) {
     let threw = asm.label();
-    pass_call_to(asm, abi::enter_function);
+    pass_call_to(asm, abi::enter_function as CallHelper as usize);
     asm.branch(Cond::Eq, W64, ACC, imm(Value::EXCEPTION), threw.near());
     asm.ret();
     asm.bind(threw);
@@ -116,7 +125,7 @@ fn dispatch(asm: &mut impl MacroAssembler) {
 
 fn resolve_and_dispatch(asm: &mut impl MacroAssembler) {
     let threw = asm.label();
-    pass_call_to(asm, abi::resolve_callee);
+    pass_call_to(asm, abi::resolve_callee as CallHelper as usize);
     asm.branch(Cond::Eq, W64, ACC, imm(Value::EXCEPTION), threw.near());
     asm.mov(W32, ARGC, ACC);
     asm.mov(W64, ACC, slot(Slot::SCOPE));

@@ -2,11 +2,10 @@
 
 use super::properties::{apply_get, apply_set, if_dictionary, load_name, load_shape, probe, set_in_dictionary};
 use crate::emit::*;
-use hemi_asm::FloatReg::F0;
 use hemi_asm::Reg::{A0, A1, A4, A5};
 use hemi_asm::Width::{W8, W16, W32, W64};
 use hemi_asm::{Alu, Cond, FloatCond, FloatOp, Label, MacroAssembler, Reg, Shift, Width};
-use hemi_vm::abi::{self, Access, CHARACTER_SIZE, CHARACTERS};
+use hemi_vm::abi::{self, Access, CHARACTER_SIZE, CHARACTERS, Keys, Seen};
 use hemi_vm::{Array, ArrayBuffer, BufferView, ElementType, Elements, JsString, Kind, Object, ShapeFlags, Value};
 
 /// The typed arrays that hold numbers, in the order of their kinds.
@@ -63,6 +62,7 @@ fn with_typed_element<M: MacroAssembler>(
     asm.jump_table(SCRATCH, &labels);
     for (kind, label) in NUMBER_ARRAYS.into_iter().zip(labels) {
         asm.bind(label);
+        asm.note_keys(Keys::typed(kind));
         access(asm, kind, typed_element(kind, index));
         asm.ret();
     }
@@ -107,7 +107,7 @@ pub fn store_typed(asm: &mut impl MacroAssembler, kind: Kind, element: hemi_asm:
             asm.mov(W32, SCRATCH, ACC);
             asm.branch(Cond::Above, W32, SCRATCH, 255, slow);
         }
-        _ => asm.unbox_int32(SCRATCH, ACC, slow),
+        _ => asm.unbox_int32(SCRATCH, ACC, Seen::empty(), slow),
     }
     asm.store(element_width(kind), element, SCRATCH);
 }
@@ -151,6 +151,7 @@ pub(super) fn get_keyed(asm: &mut impl MacroAssembler, slow: Label, threw: Label
 
     asm.bind(not_typed);
     asm.if_tag(false, BASE, Value::STRING_TAG, not_string);
+    asm.note_keys(Keys::CHARACTER);
     load_code_unit(asm, A4, cell, index, slow);
     return_character(asm, A4, slow);
 
@@ -158,16 +159,19 @@ pub(super) fn get_keyed(asm: &mut impl MacroAssembler, slow: Label, threw: Label
     asm.if_kind(Cond::Below, cell, Kind::Ordinary, slow);
     asm.load_element(A4, cell, index, missing);
     asm.mov(W64, ACC, SCRATCH);
+    asm.note_keys(Keys::DENSE);
     asm.ret();
     asm.bind(missing);
     asm.unless_fast_elements(cell, slow);
     asm.mov(W32, cell, field(cell, Object::ELEMENTS));
     asm.if_kind(Cond::Ne, cell, Kind::Elements, slow);
+    asm.note_keys(Keys::DENSE | Keys::MISSING);
     asm.mov(W32, ACC, imm(Value::UNDEFINED));
     asm.ret();
 
     asm.bind(named);
     load_name(asm, ACC, slow);
+    asm.note_keys(Keys::OTHER);
     load_shape(asm, slow);
     let dictionary = asm.label();
     if_dictionary(asm, ShapeFlags::empty(), dictionary);
@@ -203,11 +207,13 @@ pub(super) fn set_keyed(asm: &mut impl MacroAssembler, slow: Label) {
     asm.mov(W32, elements, field(cell, Object::ELEMENTS));
     asm.branch(Cond::Above, W32, index, field(elements, Elements::LEN), slow);
     asm.branch_again(Cond::Eq, at_end);
+    asm.note_keys(Keys::DENSE);
     asm.element_address(SCRATCH, elements, index);
     asm.store_element(elements, SCRATCH, ACC);
     asm.ret();
     asm.bind(at_end);
     asm.if_kind(Cond::Ne, elements, Kind::Elements, slow);
+    asm.note_keys(Keys::DENSE | Keys::MISSING);
     append(asm, elements, index, ACC, slow);
     asm.if_kind(Cond::Ne, cell, Kind::Array, done.near());
     asm.branch(Cond::BelowEq, W32, index, field(cell, Array::LENGTH), done.near());
@@ -217,6 +223,7 @@ pub(super) fn set_keyed(asm: &mut impl MacroAssembler, slow: Label) {
 
     asm.bind(named);
     load_name(asm, index, slow);
+    asm.note_keys(Keys::OTHER);
     load_shape(asm, slow);
     let dictionary = asm.label();
     if_dictionary(asm, ShapeFlags::PROTOTYPE, dictionary);

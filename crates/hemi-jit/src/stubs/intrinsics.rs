@@ -6,12 +6,11 @@ use super::elements::{append, load_code_unit, return_character};
 use super::properties::search_table;
 use super::{Builder, Shared};
 use crate::emit::*;
-use hemi_asm::FloatReg::{F0, F1};
 use hemi_asm::Reg::{A0, A1, A5, T0};
 use hemi_asm::Width::{W32, W64};
 use hemi_asm::{Alu, Cond, FloatCond, FloatOp, Label, MacroAssembler, Shift};
 use hemi_bytecode::Reg as Slot;
-use hemi_vm::abi;
+use hemi_vm::abi::{self, Seen};
 use hemi_vm::{Array, ArrayBuffer, BufferView, Elements, Entry, HashedKey, Intrinsic, Kind, Object, Value};
 
 type Emitter<M> = fn(&mut M, Label);
@@ -181,16 +180,20 @@ fn return_int_or_unbox(asm: &mut impl MacroAssembler, native: Label) {
     asm.unbox_number(F0, A0, native);
 }
 
-fn floor(asm: &mut impl MacroAssembler, native: Label) {
+fn floor<M: MacroAssembler>(asm: &mut M, native: Label) {
     return_int_or_unbox(asm, native);
-    if asm.try_floor(F0) { return_number(asm) } else { asm.jump(native) }
+    if !M::can_round() {
+        return asm.jump(native);
+    }
+    asm.round(hemi_asm::Rounding::Down, F0, F0);
+    return_number(asm, Seen::empty());
 }
 
 fn sqrt(asm: &mut impl MacroAssembler, native: Label) {
     asm.mov(W64, A0, argument(0));
     asm.unbox_number(F0, A0, native);
     asm.float(FloatOp::Sqrt, F0, F0);
-    return_number(asm);
+    return_number(asm, Seen::empty());
 }
 
 fn abs(asm: &mut impl MacroAssembler, native: Label) {
@@ -200,13 +203,13 @@ fn abs(asm: &mut impl MacroAssembler, native: Label) {
     asm.shift(Shift::Left, W64, A0, 1);
     asm.shift(Shift::RightUnsigned, W64, A0, 1);
     asm.bits_to_float(F0, A0);
-    return_number(asm);
+    return_number(asm, Seen::empty());
 }
 
 fn imul(asm: &mut impl MacroAssembler, native: Label) {
     for (index, reg) in [(0, A0), (1, A1)] {
         asm.mov(W64, reg, argument(index));
-        asm.unbox_int32(reg, reg, native);
+        asm.unbox_int32(reg, reg, Seen::empty(), native);
     }
     asm.alu(Alu::Mul, W32, A0, A1);
     asm.box_int(ACC, A0);

@@ -5,12 +5,13 @@ mod calls;
 pub mod elements;
 mod intrinsics;
 mod objects;
+pub mod optimized;
 pub mod properties;
 
 use crate::emit::{ACC, CAGE, FEEDBACK, FRAME, FRAME_BIAS, OFFSET, VM, imm};
 use hemi_asm::Reg::{A0, A1, A3, A4};
 use hemi_asm::Width::W64;
-use hemi_asm::{Alu, CodeBlock, Cond, Label, MacroAssembler};
+use hemi_asm::{Alu, Assembled, CodeBlock, Cond, Label, MacroAssembler};
 use hemi_bytecode::Opcode;
 use hemi_vm::abi::{self, Mode};
 use hemi_vm::{Intrinsic, Value};
@@ -26,6 +27,10 @@ pub enum Shared {
     ToBoolean,
     /// Gives the int32 that is strictly equal to the accumulator in `SCRATCH`, or the hole.
     ToExactInt,
+    /// The budget has run out on entry. Keeps the accumulator.
+    HotCall,
+    /// The budget has run out before the loop header at `OFFSET`. Gives the address to go on at, or zero.
+    HotLoop,
     Resolve,
     Interpret,
     Native,
@@ -48,13 +53,29 @@ pub struct Stubs {
 struct Builder<M> {
     asm: M,
     shared: [Label; SHARED_COUNT],
-    /// Jumped to with the offset of the instruction that threw, and the native stack as its function has it.
-    unwind: Label,
+    /// Where a stub goes when its instruction has thrown.
+    threw: Label,
     /// Where each stub starts, in order.
     names: Vec<(Label, String)>,
 }
 
 impl<M: MacroAssembler> Builder<M> {
+    fn new() -> Builder<M> {
+        let mut asm = M::default();
+        let (shared, threw) = (std::array::from_fn(|_| asm.label()), asm.label());
+        Builder { asm, shared, threw, names: Vec::new() }
+    }
+
+    fn finish(mut self) -> Option<Assembled> {
+        self.start(&"end");
+        let assembled = self.asm.finish()?;
+        for pair in self.names.windows(2) {
+            let range = assembled.address_of(pair[0].0)..assembled.address_of(pair[1].0);
+            crate::perf_map::record(range, || pair[0].1.clone());
+        }
+        Some(assembled)
+    }
+
     fn start(&mut self, name: &dyn std::fmt::Debug) -> Label {
         self.asm.align();
         let label = self.asm.here();
@@ -70,7 +91,6 @@ impl<M: MacroAssembler> Builder<M> {
     /// Calls the VM for the instruction, and returns.
     fn call_vm(&mut self, slow_path: abi::SlowPath) {
         let asm = &mut self.asm;
-        let threw = asm.label();
         asm.push(OFFSET);
         asm.mov(W64, A0, VM);
         asm.lea(W64, A1, FRAME.at(-FRAME_BIAS));
@@ -79,17 +99,15 @@ impl<M: MacroAssembler> Builder<M> {
         asm.alu(Alu::Sub, W64, A4, CAGE);
         asm.call_function(slow_path as usize);
         asm.pop(OFFSET);
-        asm.branch(Cond::Eq, W64, ACC, imm(Value::EXCEPTION), threw.near());
+        asm.branch(Cond::Eq, W64, ACC, imm(Value::EXCEPTION), self.threw);
         asm.ret();
-        asm.bind(threw);
-        asm.pop(A0);
-        asm.jump(self.unwind);
     }
 
-    fn opcode_stub(&mut self, opcode: Opcode) -> Option<Label> {
+    /// Optimized code has its own fast paths for operators and closures, so its stubs are not `for_baseline`.
+    fn opcode_stub(&mut self, opcode: Opcode, for_baseline: bool) -> Option<Label> {
         let slow_path = abi::slow_path(opcode)?;
         let (start, slow) = (self.start(&opcode), self.asm.label());
-        let (asm, threw) = (&mut self.asm, self.shared[Shared::UnwindFromCallee as usize]);
+        let (asm, threw) = (&mut self.asm, self.threw);
         match opcode {
             Opcode::GetNamed | Opcode::GetNamedOfAcc | Opcode::GetMethod => properties::get_named(asm, slow, threw),
             Opcode::SetNamed | Opcode::DefineNamed => properties::set_named(asm, opcode == Opcode::SetNamed, slow),
@@ -98,8 +116,9 @@ impl<M: MacroAssembler> Builder<M> {
             Opcode::In => elements::has_element(asm, slow),
             Opcode::InstanceOf => objects::instance_of(asm, slow),
             Opcode::Construct => objects::prepare_construct(asm, slow),
-            Opcode::CreateClosure => objects::create_closure(asm, slow),
             Opcode::ForInNext => objects::for_in_next(asm, slow),
+            _ if !for_baseline => {}
+            Opcode::CreateClosure => objects::create_closure(asm, slow),
             _ => arithmetic::operator(asm, opcode, slow),
         }
         self.asm.bind(slow);
@@ -110,23 +129,17 @@ impl<M: MacroAssembler> Builder<M> {
 
 impl Stubs {
     pub fn generate<M: MacroAssembler>() -> Option<Stubs> {
-        let mut asm = M::default();
-        let (shared, unwind) = (std::array::from_fn(|_| asm.label()), asm.label());
-        let mut builder = Builder { asm, shared, unwind, names: Vec::new() };
+        let mut builder = Builder::<M>::new();
+        let shared = builder.shared;
         calls::generate(&mut builder);
         builder.start_shared(Shared::ToBoolean);
         arithmetic::to_boolean(&mut builder.asm);
         builder.start_shared(Shared::ToExactInt);
         arithmetic::to_exact_int(&mut builder.asm);
-        let opcodes: Vec<_> = Opcode::ALL.iter().map(|&opcode| builder.opcode_stub(opcode)).collect();
+        let opcodes: Vec<_> = Opcode::ALL.iter().map(|&opcode| builder.opcode_stub(opcode, true)).collect();
         let intrinsics = intrinsics::generate(&mut builder);
-        builder.start(&"end");
-
-        let assembled = builder.asm.finish()?;
+        let assembled = builder.finish()?;
         let address = |label| assembled.address_of(label);
-        for pair in builder.names.windows(2) {
-            crate::perf_map::record(address(pair[0].0)..address(pair[1].0), || pair[0].1.clone());
-        }
         Some(Stubs {
             trampoline: address(shared[Shared::Trampoline as usize]),
             shared: shared.map(address),

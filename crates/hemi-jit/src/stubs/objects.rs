@@ -18,13 +18,7 @@ pub(super) fn prepare_construct(asm: &mut impl MacroAssembler, slow: Label) {
     let (base, zero, zeroed) = (asm.label(), asm.label(), asm.label());
     asm.load_callee(in_window(Slot::CALLEE), slow);
     asm.load_entry();
-    asm.branch(
-        Cond::Eq,
-        W8,
-        DISPATCH.indexed(ENTRY, 0, abi::entry::CONSTRUCT as i32),
-        Construct::Base as i32,
-        base.near(),
-    );
+    asm.branch(Cond::Eq, W8, ENTRY.at(abi::entry::CONSTRUCT as i32), Construct::Base as i32, base.near());
     asm.branch_again(Cond::Below, slow);
     asm.store(W64, in_window(Slot::THIS), imm(Value::HOLE));
     asm.ret();
@@ -52,14 +46,15 @@ pub(super) fn create_closure(asm: &mut impl MacroAssembler, slow: Label) {
     let (template, closure) = (LEFT, A4);
     asm.branch(Cond::Eq, W32, template, 0, slow);
     asm.allocate(closure, Function::SIZE, slow);
+    asm.add_to_memory(field(template, Template::CLOSURES), 1);
     asm.mov(W32, A1, field(template, Template::CLOSURE_SHAPE));
     asm.init_object(closure, A1, Kind::Closure);
     asm.store(W32, field(closure, Function::ORIGIN), template);
     asm.mov(W32, A1, slot(Slot::SCOPE));
     asm.store(W32, field(closure, Function::SCOPE), A1);
     asm.store(W32, field(closure, Function::INSTANCE_SHAPE), 0);
-    asm.mov(W32, A1, field(template, Template::ENTRY));
-    asm.store(W32, field(closure, Function::ENTRY), A1);
+    asm.mov(W32, A1, field(template, Template::SIGNATURE));
+    asm.store(W32, field(closure, Function::SIGNATURE), A1);
     asm.mov(W32, ACC, closure);
     asm.ret();
 }
@@ -98,8 +93,8 @@ pub(super) fn instance_of(asm: &mut impl MacroAssembler, slow: Label) {
     properties::probe(asm, Access::Get, slow);
     asm.branch(Cond::Ne, W32, A4, GetKind::Inherited as i32, slow);
     asm.load_callee(field(DATA, ValueCell::VALUE), slow);
-    asm.mov(W32, SCRATCH, field(CALLEE, Function::ENTRY));
-    asm.branch(Cond::Ne, W32, SCRATCH, vm_field(abi::vm::HAS_INSTANCE_ENTRY), slow);
+    asm.mov(W32, SCRATCH, field(CALLEE, Function::SIGNATURE));
+    asm.branch(Cond::Ne, W32, SCRATCH, vm_field(abi::vm::HAS_INSTANCE_SIGNATURE), slow);
     asm.mov(W32, prototype, field(ACC, Function::INSTANCE_SHAPE));
     asm.branch(Cond::Eq, W32, prototype, 0, slow);
     asm.mov(W32, prototype, field(prototype, Shape::PROTOTYPE));

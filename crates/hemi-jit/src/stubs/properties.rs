@@ -179,7 +179,6 @@ pub(super) fn set_in_dictionary(asm: &mut impl MacroAssembler, slow: Label) {
 
 /// Calls the getter of the accessor in `DATA`, in a window beyond the end of the frame.
 fn call_getter(asm: &mut impl MacroAssembler, slow: Label, threw: Label) {
-    let failed = asm.label();
     asm.mov(W32, CALLEE, field(DATA, Accessor::GETTER));
     asm.branch(Cond::Eq, W32, CALLEE, imm(Value::UNDEFINED), slow);
     asm.mov(W32, SCRATCH, FEEDBACK.at(Feedback::FRAME_SIZE as i32));
@@ -195,12 +194,10 @@ fn call_getter(asm: &mut impl MacroAssembler, slow: Label, threw: Label) {
     let code = asm.load_entry();
     asm.call_indirect(code);
     asm.pop(SCRATCH);
-    asm.branch(Cond::Eq, W64, ACC, imm(Value::EXCEPTION), failed.near());
+    asm.mov(W32, OFFSET, slot(Slot::LINK));
     asm.alu(Alu::Sub, W64, FRAME, SCRATCH);
+    asm.branch(Cond::Eq, W64, ACC, imm(Value::EXCEPTION), threw);
     asm.ret();
-    asm.bind(failed);
-    asm.pop(SCRATCH);
-    asm.jump(threw);
 }
 
 /// The base is the accumulator.

@@ -11,6 +11,7 @@ mod runtime;
 use crate::arithmetic::Operator;
 use crate::dispatch::Construct;
 use crate::feedback::Feedback;
+use crate::observation::{Observation, Seen};
 use crate::scope::Scope;
 use crate::stack::{Frame, Position};
 use crate::{Array, Coroutine, Function, IteratorRecord, JsResult, Object, ResumeMode, Value, Vm, for_in, ic};
@@ -22,6 +23,7 @@ use std::cmp::Ordering;
 pub(crate) struct Activation {
     frame: Frame,
     feedback: Feedback,
+    offset: u32,
 }
 
 pub(crate) trait Execute: Op {
@@ -45,7 +47,7 @@ pub(crate) unsafe extern "C" fn slow<O: Execute>(
     let start = vm.dispatch.entry(feedback.entry_index(vm)).with(|entry| entry.target);
     // SAFETY: the caller's promise.
     let op = unsafe { O::read(start.add(offset as usize)) };
-    crate::abi::boundary(vm, |vm| op.execute(vm, Activation { frame, feedback }, acc))
+    crate::abi::boundary(vm, |vm| op.execute(vm, Activation { frame, feedback, offset }, acc))
 }
 
 macro_rules! meanings {
@@ -71,6 +73,12 @@ macro_rules! meanings {
 meanings! { |vm, at, acc|
     PushScope { len, vars } => at.enter_scope(Scope::new(vm, at.scope(), len, vars), acc),
     CloneScope {} => at.enter_scope(at.scope().copy(vm), acc),
+    // Only a store that replaces a value comes here, and only the first.
+    StaScope { depth, slot } => {
+        at.observation(vm).note(vm, Seen::UNUSUAL);
+        at.scope().ancestor(vm, depth).set(vm, slot, acc);
+        Ok(acc)
+    },
     // Only the failing cases of these two come here.
     LdaScopeChecked { name } => Err(vm.uninitialized(at.feedback.name(vm, name))),
     ThrowIfHole { name } => Err(vm.uninitialized(at.feedback.name(vm, name))),
@@ -93,45 +101,47 @@ meanings! { |vm, at, acc|
     DefineNamed { object, name, site } => {
         ic::define_named(vm, at.get(object).assume(), at.feedback.name(vm, name), acc, at.feedback.site(site)).map(|()| acc)
     },
-    GetKeyed { object } => ic::get_keyed(vm, at.get(object), acc),
-    SetKeyed { object, key } => ic::set_keyed(vm, at.get(object), at.get(key), acc, at.is_strict(vm)).map(|()| acc),
+    GetKeyed { object } => ic::get_keyed(vm, at.indexed(vm, at.get(object), acc), acc),
+    SetKeyed { object, key } => {
+        ic::set_keyed(vm, at.indexed(vm, at.get(object), at.get(key)), at.get(key), acc, at.is_strict(vm)).map(|()| acc)
+    },
     DefineKeyed { object, key } => ic::define_keyed(vm, at.get(object).assume(), at.get(key), acc).map(|()| acc),
-    In { key } => has_key(vm, acc, at.get(key)),
+    In { key } => has_key(vm, at.indexed(vm, acc, at.get(key)), at.get(key)),
     InstanceOf { value } => at.get(value).instance_of(vm, acc).map(Value::from),
     GetSuperConstructor {} => Ok(acc.assume::<Object>().shape(vm).prototype(vm).map_or(Value::NULL, Value::from)),
 
-    Add { lhs } => Operator::Add.apply(vm, at.get(lhs), acc),
-    Sub { lhs } => Operator::Sub.apply(vm, at.get(lhs), acc),
-    Mul { lhs } => Operator::Mul.apply(vm, at.get(lhs), acc),
-    Div { lhs } => Operator::Div.apply(vm, at.get(lhs), acc),
-    Mod { lhs } => Operator::Mod.apply(vm, at.get(lhs), acc),
-    Pow { lhs } => Operator::Pow.apply(vm, at.get(lhs), acc),
-    BitAnd { lhs } => Operator::BitAnd.apply(vm, at.get(lhs), acc),
-    BitOr { lhs } => Operator::BitOr.apply(vm, at.get(lhs), acc),
-    BitXor { lhs } => Operator::BitXor.apply(vm, at.get(lhs), acc),
-    Shl { lhs } => Operator::Shl.apply(vm, at.get(lhs), acc),
-    Sar { lhs } => Operator::Sar.apply(vm, at.get(lhs), acc),
-    Shr { lhs } => Operator::Shr.apply(vm, at.get(lhs), acc),
-    AddSmi { rhs } => Operator::Add.apply(vm, acc, Value::int(rhs)),
-    SubSmi { rhs } => Operator::Sub.apply(vm, acc, Value::int(rhs)),
-    MulSmi { rhs } => Operator::Mul.apply(vm, acc, Value::int(rhs)),
-    BitAndSmi { rhs } => Operator::BitAnd.apply(vm, acc, Value::int(rhs)),
-    BitOrSmi { rhs } => Operator::BitOr.apply(vm, acc, Value::int(rhs)),
-    BitXorSmi { rhs } => Operator::BitXor.apply(vm, acc, Value::int(rhs)),
-    ShlSmi { rhs } => Operator::Shl.apply(vm, acc, Value::int(rhs)),
-    SarSmi { rhs } => Operator::Sar.apply(vm, acc, Value::int(rhs)),
-    ShrSmi { rhs } => Operator::Shr.apply(vm, acc, Value::int(rhs)),
-    Inc {} => Operator::Add.apply_unary(vm, acc, 1),
-    Dec {} => Operator::Add.apply_unary(vm, acc, -1),
-    Negate {} => Operator::Mul.apply_unary(vm, acc, -1),
-    BitNot {} => Operator::BitXor.apply_unary(vm, acc, -1),
+    Add { lhs } => at.operate(vm, Operator::Add, at.get(lhs), acc),
+    Sub { lhs } => at.operate(vm, Operator::Sub, at.get(lhs), acc),
+    Mul { lhs } => at.operate(vm, Operator::Mul, at.get(lhs), acc),
+    Div { lhs } => at.operate(vm, Operator::Div, at.get(lhs), acc),
+    Mod { lhs } => at.operate(vm, Operator::Mod, at.get(lhs), acc),
+    Pow { lhs } => at.operate(vm, Operator::Pow, at.get(lhs), acc),
+    BitAnd { lhs } => at.operate(vm, Operator::BitAnd, at.get(lhs), acc),
+    BitOr { lhs } => at.operate(vm, Operator::BitOr, at.get(lhs), acc),
+    BitXor { lhs } => at.operate(vm, Operator::BitXor, at.get(lhs), acc),
+    Shl { lhs } => at.operate(vm, Operator::Shl, at.get(lhs), acc),
+    Sar { lhs } => at.operate(vm, Operator::Sar, at.get(lhs), acc),
+    Shr { lhs } => at.operate(vm, Operator::Shr, at.get(lhs), acc),
+    AddSmi { rhs } => at.operate(vm, Operator::Add, acc, Value::int(rhs)),
+    SubSmi { rhs } => at.operate(vm, Operator::Sub, acc, Value::int(rhs)),
+    MulSmi { rhs } => at.operate(vm, Operator::Mul, acc, Value::int(rhs)),
+    BitAndSmi { rhs } => at.operate(vm, Operator::BitAnd, acc, Value::int(rhs)),
+    BitOrSmi { rhs } => at.operate(vm, Operator::BitOr, acc, Value::int(rhs)),
+    BitXorSmi { rhs } => at.operate(vm, Operator::BitXor, acc, Value::int(rhs)),
+    ShlSmi { rhs } => at.operate(vm, Operator::Shl, acc, Value::int(rhs)),
+    SarSmi { rhs } => at.operate(vm, Operator::Sar, acc, Value::int(rhs)),
+    ShrSmi { rhs } => at.operate(vm, Operator::Shr, acc, Value::int(rhs)),
+    Inc {} => at.operate_on_one(vm, Operator::Add, acc, 1),
+    Dec {} => at.operate_on_one(vm, Operator::Add, acc, -1),
+    Negate {} => at.operate_on_one(vm, Operator::Mul, acc, -1),
+    BitNot {} => at.operate_on_one(vm, Operator::BitXor, acc, -1),
     // These two give the new value; the tier stores it.
-    IncReg { variable } => Operator::Add.apply_unary(vm, at.get(variable), 1),
-    DecReg { variable } => Operator::Add.apply_unary(vm, at.get(variable), -1),
+    IncReg { variable } => at.operate_on_one(vm, Operator::Add, at.get(variable), 1),
+    DecReg { variable } => at.operate_on_one(vm, Operator::Add, at.get(variable), -1),
     TypeOf {} => Ok(acc.type_of(vm).string().into()),
-    ToNumber {} => acc.to_number(vm).map(Value::number),
-    ToNumeric {} => acc.to_numeric(vm),
-    ToString {} => acc.to_string(vm).map(Value::from),
+    ToNumber {} => at.converted(vm, acc).to_number(vm).map(Value::number),
+    ToNumeric {} => at.converted(vm, acc).to_numeric(vm),
+    ToString {} => at.converted(vm, acc).to_string(vm).map(Value::from),
 
     Loop {} => vm.poll().map(|()| Value::UNDEFINED),
     // Gives the string as it was, or the constant if it is equal to that, so that the tier can compare bits.
@@ -140,11 +150,14 @@ meanings! { |vm, at, acc|
         Ok(if acc.strict_equals(vm, constant) { constant } else { acc })
     },
     JumpIfStrictEq { lhs } => Ok(at.get(lhs).strict_equals(vm, acc).into()),
-    JumpIfEq { lhs } => at.get(lhs).loose_equals(vm, acc).map(Value::from),
-    JumpIfLt { lhs } => is_ordered(vm, at.get(lhs), acc, Ordering::is_lt),
-    JumpIfLe { lhs } => is_ordered(vm, at.get(lhs), acc, Ordering::is_le),
-    JumpIfGt { lhs } => is_ordered(vm, at.get(lhs), acc, Ordering::is_gt),
-    JumpIfGe { lhs } => is_ordered(vm, at.get(lhs), acc, Ordering::is_ge),
+    JumpIfEq { lhs } => {
+        at.observation(vm).note_operands(vm, at.get(lhs), acc);
+        at.get(lhs).loose_equals(vm, acc).map(Value::from)
+    },
+    JumpIfLt { lhs } => at.is_ordered(vm, at.get(lhs), acc, Ordering::is_lt),
+    JumpIfLe { lhs } => at.is_ordered(vm, at.get(lhs), acc, Ordering::is_le),
+    JumpIfGt { lhs } => at.is_ordered(vm, at.get(lhs), acc, Ordering::is_gt),
+    JumpIfGe { lhs } => at.is_ordered(vm, at.get(lhs), acc, Ordering::is_ge),
 
     // These two come here only when the callee is not a function.
     Call { window } => Err(vm.bad_operand(at.get(window.plus(Reg::CALLEE.0)), "is not a function")),
@@ -172,8 +185,18 @@ meanings! { |vm, at, acc|
     LdaTemplate { template } => literals::template(vm, at, template),
     ArrayPush { array } => at.get(array).assume::<Array>().push(vm, acc).map(|()| acc),
 
-    GetIterator { iterator } => IteratorRecord::new(vm, acc).map(|record| at.set_iterator(iterator, record)).map(|()| acc),
-    IteratorStep { iterator } => at.with_iterator(iterator, |it| it.step(vm)).map(|next| next.unwrap_or(Value::HOLE)),
+    GetIterator { iterator } => {
+        let record = IteratorRecord::new(vm, acc)?;
+        at.observation(vm).note(vm, if record.next.is_int() { Seen::LEFT_OTHER } else { Seen::UNUSUAL });
+        at.set_iterator(iterator, record);
+        Ok(acc)
+    },
+    IteratorStep { iterator } => {
+        if !at.get(iterator.plus(1)).is_int() {
+            at.observation(vm).note(vm, Seen::UNUSUAL);
+        }
+        at.with_iterator(iterator, |it| it.step(vm)).map(|next| next.unwrap_or(Value::HOLE))
+    },
     IteratorClose { iterator } => at.with_iterator(iterator, |it| it.close(vm)).map(|()| acc),
     ForInPrepare { state } => for_in::prepare(vm, at.frame, state, acc).map(|()| acc),
     ForInNext { state } => for_in::next(vm, at.frame, state),
@@ -190,11 +213,6 @@ meanings! { |vm, at, acc|
     },
 }
 
-#[inline(always)]
-fn is_ordered(vm: &mut Vm, a: Value, b: Value, test: fn(Ordering) -> bool) -> JsResult<Value> {
-    Ok(a.compare(vm, b)?.is_some_and(test).into())
-}
-
 fn has_key(vm: &mut Vm, subject: Value, key: Value) -> JsResult<Value> {
     let Some(object) = subject.as_object() else {
         let (key, subject) = (key.describe(vm), subject.describe(vm));
@@ -208,6 +226,43 @@ impl Activation {
     #[inline(always)]
     fn get(self, reg: Reg) -> Value {
         self.frame.get(reg)
+    }
+
+    #[inline(always)]
+    fn observation(self, vm: &Vm) -> Observation {
+        self.feedback.observation(vm, self.offset)
+    }
+
+    #[inline(always)]
+    fn operate(self, vm: &mut Vm, operator: Operator, a: Value, b: Value) -> JsResult<Value> {
+        self.observation(vm).note_operands(vm, a, b);
+        operator.apply(vm, a, b).map(|result| self.observation(vm).note_result(vm, result))
+    }
+
+    #[inline(always)]
+    fn operate_on_one(self, vm: &mut Vm, operator: Operator, value: Value, constant: i32) -> JsResult<Value> {
+        self.observation(vm).note_operands(vm, value, Value::int(constant));
+        operator.apply_unary(vm, value, constant).map(|result| self.observation(vm).note_result(vm, result))
+    }
+
+    #[inline(always)]
+    fn is_ordered(self, vm: &mut Vm, a: Value, b: Value, test: fn(Ordering) -> bool) -> JsResult<Value> {
+        self.observation(vm).note_operands(vm, a, b);
+        Ok(a.compare(vm, b)?.is_some_and(test).into())
+    }
+
+    /// Notes the operand of a conversion, and passes it on.
+    #[inline(always)]
+    fn converted(self, vm: &Vm, value: Value) -> Value {
+        self.observation(vm).note_operands(vm, value, Value::int(0));
+        value
+    }
+
+    /// Notes a keyed access, and gives its base.
+    #[inline(always)]
+    fn indexed(self, vm: &Vm, base: Value, key: Value) -> Value {
+        self.observation(vm).note_access(vm, base, key);
+        base
     }
 
     #[inline(always)]
@@ -227,6 +282,7 @@ impl Activation {
     }
 
     fn coerce_this(self, vm: &mut Vm) -> JsResult<()> {
+        self.observation(vm).note(vm, Seen::UNUSUAL);
         let this = self.get(Reg::THIS);
         let this = if this.is_nullish() { vm.realm().global(vm) } else { this.to_object(vm)? };
         self.frame.set(Reg::THIS, this.into());

@@ -59,7 +59,7 @@ fn trace_object<T: Tracer>(cell: u32, kind: Kind, size: u32, tracer: &mut T) {
     tracer.reference(cell + Object::OVERFLOW);
     tracer.reference(cell + Object::ELEMENTS);
     if kind >= Kind::Proxy {
-        references(tracer, cell, Function::ORIGIN..Function::ENTRY);
+        references(tracer, cell, Function::ORIGIN..Function::SIGNATURE);
     } else if (Kind::DataView..=Kind::BigUint64Array).contains(&kind) {
         tracer.reference(cell + BufferView::BUFFER);
     }
@@ -100,7 +100,7 @@ fn trace_other<T: Tracer>(cell: u32, kind: Kind, size: u32, tracer: &mut T) {
             trace_sites(cell, tracer);
         }
         Kind::Polymorphic => trace_sites(cell, tracer),
-        Kind::Template => references(tracer, cell, Template::REALM..Template::ENTRY),
+        Kind::Template => references(tracer, cell, Template::REALM..Template::SIGNATURE),
         Kind::Realm => references(tracer, cell, Realm::SELF..size),
         _ => {}
     }

@@ -94,9 +94,9 @@ impl Vm {
 
     fn run_collector<const MAJOR: bool>(&mut self) {
         assert!(self.stack_base.is_some(), "allocation outside `Vm::enter`");
-        let (top, end) = self.stack_extent();
+        let (pinned, (top, end)) = (self.cells_named_by_code(MAJOR), self.stack_extent());
         let intern_sets = [Root::Atoms, Root::Shapes].map(|root| InternSet(self.roots[root as usize].payload()));
-        let mut gc = Collector::<Cells, MAJOR>::begin(&mut self.heap, self.stack_base);
+        let mut gc = Collector::<Cells, MAJOR>::begin(&mut self.heap, self.stack_base, pinned);
         let roots = self.stack.live_slots(top, end).iter_mut().chain(&mut self.roots);
         roots.chain(self.handles.values_mut()).chain(self.jobs.values_mut()).for_each(|root| gc.root(root.bits_mut()));
         gc.drain();

@@ -11,7 +11,7 @@ use hemi_bytecode::GlobalDeclarations;
 impl Site {
     /// The cell of a global, unless the site has to look again.
     #[inline(always)]
-    pub(crate) fn global_cell(self, vm: &Vm) -> Option<ValueCell> {
+    pub fn global_cell(self, vm: &Vm) -> Option<ValueCell> {
         Some(ValueCell(self.load(vm.cage()).data)).filter(|cell| cell.0 != 0 && !cell.value(vm).is_hole())
     }
 
@@ -65,8 +65,9 @@ impl Vm {
         is_strict: bool,
     ) -> JsResult<()> {
         if let Some((cell, true)) = self.global_variable(name)? {
-            site.inspect(|site| site.record_global(self, cell));
-            cell.set_value(self, value);
+            cell.assign(self, value);
+            // Fast paths store without telling anyone.
+            site.filter(|_| cell.is_reassigned(self)).inspect(|site| site.record_global(self, cell));
             return Ok(());
         }
         if self.global_lexical(name).is_some() {

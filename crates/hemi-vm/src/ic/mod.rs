@@ -9,11 +9,13 @@
 mod copy;
 mod get;
 mod global;
+mod predict;
 mod set;
 mod validity;
 
 pub use get::GetKind;
 pub(crate) use get::{get_indexed, get_keyed, get_missing_element, get_named, has, has_own, peek, quick_get};
+pub use predict::Prediction;
 pub use set::SetKind;
 pub(crate) use set::{define, define_keyed, define_named, quick_set, set, set_keyed, set_named};
 pub use validity::{Protector, ValueCell};
@@ -69,6 +71,17 @@ impl Site {
     #[inline(always)]
     fn alternatives(cell: u32) -> impl Iterator<Item = Site> {
         (0..Handler::MAX_POLYMORPHIC).map(move |index| Site(cell + 8 + index * 8))
+    }
+
+    /// The shapes that the site has seen. `None` if there were too many.
+    pub fn shapes(self, vm: &Vm) -> Option<Vec<u32>> {
+        let own = self.load(vm.cage());
+        let handlers: Vec<_> = match own.tag {
+            Handler::MEGAMORPHIC => return None,
+            Handler::POLYMORPHIC => Site::alternatives(own.data).map(|site| site.load(vm.cage())).collect(),
+            _ => vec![own],
+        };
+        Some(handlers.into_iter().map(Handler::shape).filter(|&shape| shape != 0).collect())
     }
 
     /// The site's handler for `shape`, in any of its states.

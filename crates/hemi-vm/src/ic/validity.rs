@@ -7,13 +7,16 @@
 
 use super::Caches;
 use crate::cell::cell;
+use crate::tiering::Assumption;
 use crate::vm::Root;
-use crate::{Kind, Name, Shape, Value, Vm};
+use crate::{Kind, Name, Object, Shape, Value, Vm};
 
 cell! {
     /// A value at a fixed place: an inherited property's, or a global variable's. The hole means "look again".
     pub struct ValueCell: Value::INTERNAL_TAG; {
-        VALUE = 8 => pub(crate) value, pub(crate) set_value: Value;
+        /// Whether a global variable's first value has been replaced.
+        IS_REASSIGNED = 5 => pub is_reassigned, set_reassigned: bool;
+        VALUE = 8 => pub value, pub(crate) set_value: Value;
     }
 }
 
@@ -22,6 +25,21 @@ impl ValueCell {
         let cell = ValueCell(vm.allocate_fixed(Kind::ValueCell, 16));
         cell.set_value(vm, value);
         cell
+    }
+
+    /// Writes a global variable.
+    pub(crate) fn assign(self, vm: &Vm, value: Value) {
+        if !self.is_reassigned(vm) && !self.value(vm).is_unset() {
+            self.set_reassigned(vm, true);
+            vm.refute(Assumption::GlobalValue(self.0));
+        }
+        self.set_value(vm, value);
+    }
+
+    /// Tells the caches of a global variable to look for it again.
+    pub(crate) fn vacate(self, vm: &Vm) {
+        self.assign(vm, Value::HOLE);
+        vm.refute(Assumption::GlobalCell(self.0));
     }
 }
 
@@ -81,13 +99,15 @@ impl Vm {
         }
     }
 
-    pub(crate) fn invalidate_inherited(&mut self, name: Name) {
+    pub(crate) fn invalidate_inherited(&mut self, prototype: Object, name: Name) {
+        self.refute(Assumption::Property(prototype.0, name.0));
         let dependents = self.caches.dependents.remove(&name.0);
         self.invalidate(dependents.into_iter().flatten());
     }
 
     /// For changes that concern every name.
-    pub(crate) fn invalidate_all_inherited(&mut self) {
+    pub(crate) fn invalidate_all_inherited(&mut self, prototype: Object) {
+        self.refute(Assumption::Prototype(prototype.0));
         let all = std::mem::take(&mut self.caches.dependents);
         self.invalidate(all.into_values().flatten());
     }

@@ -40,8 +40,13 @@ impl Object {
         let (id, attributes, callee) = match callee {
             Some(callee) => (KnownShape::SloppyArguments, Attributes::HIDDEN, callee),
             None => {
-                let thrower = vm.known(Known::ThrowTypeError).into();
-                (KnownShape::StrictArguments, Attributes::ACCESSOR, Accessor::new(vm, thrower, thrower).into())
+                let accessor = vm.realm().strict_callee(vm).unwrap_or_else(|| {
+                    let thrower = vm.known(Known::ThrowTypeError).into();
+                    let accessor = Accessor::new(vm, thrower, thrower);
+                    vm.realm().set_strict_callee(vm, Some(accessor));
+                    accessor
+                });
+                (KnownShape::StrictArguments, Attributes::ACCESSOR, accessor.into())
             }
         };
         let shape = arguments_shape(vm, id, Kind::Arguments, Object::HEADER, attributes);
@@ -117,7 +122,9 @@ impl MappedArguments {
         if !self.define_stored_property(vm, key, new, Growth::Keyed)? {
             return Ok(false);
         }
-        new.value.inspect(|&value| self.scope(vm).set(vm, slot, value));
+        if let Some(value) = new.value {
+            self.scope(vm).set(vm, slot, value);
+        }
         if new.is_accessor() || new.writable == Some(false) {
             self.unmap(vm, index);
         }

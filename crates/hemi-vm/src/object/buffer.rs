@@ -97,6 +97,7 @@ impl ArrayBuffer {
     /// Does nothing to a shared buffer.
     pub fn detach(self, vm: &mut Vm) {
         if !self.is_detached(vm) && !self.is_shared(vm) {
+            vm.note_detachment();
             self.set_data(vm, 0);
             self.set_byte_length(vm, 0);
             self.set_max_byte_length(vm, 0);
@@ -114,7 +115,7 @@ impl ArrayBuffer {
     }
 
     #[inline(always)]
-    fn start(self, vm: &Vm) -> *mut u8 {
+    pub fn start(self, vm: &Vm) -> *mut u8 {
         vm.sandbox_base.wrapping_add((self.data(vm) >> ArrayBuffer::DATA_SHIFT) as usize)
     }
 

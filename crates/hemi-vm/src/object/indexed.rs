@@ -29,7 +29,7 @@ impl Object {
     /// Adds or replaces an element with no checks, and lengthens an array to hold it.
     pub(crate) fn put_element(self, vm: &mut Vm, index: u32, new: OwnProperty) -> JsResult<()> {
         if self.shape(vm).has(vm, ShapeFlags::GUARDS_ELEMENTS) {
-            vm.fast_elements_flag = ShapeFlags::empty();
+            vm.end_fast_elements();
         }
         let elements = self.elements(vm);
         let len = elements.len(vm);

@@ -50,7 +50,7 @@ impl Object {
             self.restrict_dictionary(vm, |name, attributes| level.restrict(vm, name.into(), attributes));
         }
         if self.shape(vm).has(vm, ShapeFlags::PROTOTYPE) {
-            vm.invalidate_all_inherited();
+            vm.invalidate_all_inherited(self);
         }
         let elements = self.elements(vm);
         if let Some(table) = elements.sparse(vm) {

@@ -37,10 +37,10 @@ impl Object {
         }
         drop(chain);
         if guards_elements {
-            vm.fast_elements_flag = ShapeFlags::empty();
+            vm.end_fast_elements();
         }
         if shape.has(vm, ShapeFlags::PROTOTYPE) {
-            vm.invalidate_all_inherited();
+            vm.invalidate_all_inherited(self);
         }
         self.transition(vm, Edge::SetPrototype(prototype));
         Ok(true)

@@ -71,7 +71,7 @@ impl Slot {
     pub(crate) fn leave_cell(self, vm: &Vm) {
         if let Some(cell) = self.value_cell(vm) {
             self.set_raw(vm, cell.value(vm));
-            cell.set_value(vm, Value::HOLE);
+            cell.vacate(vm);
         }
     }
 }
@@ -139,7 +139,7 @@ impl Object {
     #[inline]
     fn before_change(self, vm: &mut Vm, name: Name) {
         if self.shape(vm).has(vm, ShapeFlags::PROTOTYPE) {
-            vm.invalidate_inherited(name);
+            vm.invalidate_inherited(self, name);
         }
         vm.species_changed |= name == crate::symbol::SPECIES && self.kind(vm) == Kind::Native;
         if name == atom::PROTOTYPE && self.kind(vm) == Kind::Closure {
@@ -152,7 +152,7 @@ impl Object {
     pub(crate) fn write_named(self, vm: &mut Vm, name: Name, slot: Slot, value: Value) {
         self.before_change(vm, name);
         match slot.value_cell(vm) {
-            Some(cell) => cell.set_value(vm, value),
+            Some(cell) => cell.assign(vm, value),
             None => slot.set_raw(vm, value),
         }
     }
@@ -220,15 +220,18 @@ impl Object {
     #[inline]
     pub(crate) fn add_slot(self, vm: &mut Vm, shape: Shape, value: Value) {
         let place = shape.place(vm, u32::from(shape.len(vm)) - 1);
-        if let Place::Overflow(offset) = place {
-            let len = self.overflow(vm).len(vm);
-            if offset > len * 8 {
-                let overflow = self.overflow(vm).resized(vm, len + (len / 2).max(3));
-                self.set_overflow(vm, overflow);
-            }
+        if matches!(place, Place::Overflow(offset) if offset > self.overflow(vm).len(vm) * 8) {
+            self.grow_overflow(vm);
         }
         self.set_shape(vm, shape);
         self.slot_at(vm, place, Attributes::PLAIN).set_raw(vm, value);
+    }
+
+    #[inline]
+    pub(crate) fn grow_overflow(self, vm: &mut Vm) {
+        let len = self.overflow(vm).len(vm);
+        let overflow = self.overflow(vm).resized(vm, len + (len / 2).max(3));
+        self.set_overflow(vm, overflow);
     }
 
     pub(crate) fn remove_named(self, vm: &mut Vm, name: Name, slot: Slot) {

@@ -126,7 +126,7 @@ cell! {
     pub struct BufferView extends Object {
         BUFFER = 16 => pub buffer, set_buffer: ArrayBuffer;
         /// The length if the buffer is not resizable, else zero. With it a fast path checks only for detachment.
-        FAST_LENGTH = 20 => fast_length, set_fast_length: u32;
+        FAST_LENGTH = 20 => pub fixed_length, set_fast_length: u32;
         BYTE_OFFSET = 24 => pub byte_offset, set_byte_offset: u32;
         DECLARED_LENGTH = 28 => declared_length, set_declared_length: u32;
     }
@@ -199,7 +199,7 @@ impl BufferView {
     /// The offset in the buffer of an element that is in bounds.
     #[inline(always)]
     fn element_offset(self, vm: &Vm, index: u32) -> Option<usize> {
-        let is_fast = index < self.fast_length(vm) && !self.buffer(vm).is_detached(vm);
+        let is_fast = index < self.fixed_length(vm) && !self.buffer(vm).is_detached(vm);
         (is_fast || index < self.length(vm))
             .then(|| self.byte_offset(vm) as usize + ((index as usize) << self.element_type(vm).shift()))
     }

@@ -44,7 +44,8 @@ impl Builder<'_> {
             frame.code.handler_for(frame.offset),
         ];
         self.link_frames();
-        let mut acc = NodeId::NONE;
+        // An instruction that ignores the accumulator gives it back, so it must not look like an exception.
+        let mut acc = self.constant(Value::UNDEFINED);
         for reg in reads.iter() {
             let value = self.get(reg);
             match (reg, insn) {
@@ -72,7 +73,7 @@ impl Builder<'_> {
             | Insn::ForInNext(op::ForInNext { state: reg, .. }) => [slot(reg), 0],
             _ => [0, 0],
         };
-        let acc = if acc == NodeId::NONE { acc } else { self.tagged(acc) };
+        let acc = self.tagged(acc);
         let ty = match insn {
             Insn::CreateObject(_) | Insn::CreateRegExp(_) => Type::OTHER_OBJECT,
             Insn::CreateArray(_) | Insn::CreateArrayOfConstants(_) => Type::ARRAY,

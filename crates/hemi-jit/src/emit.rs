@@ -165,6 +165,12 @@ pub trait Emit: MacroAssembler {
         ENTRY.at(abi::entry::CODE as i32)
     }
 
+    /// Sets [`FEEDBACK`] from [`ENTRY`].
+    fn load_feedback(&mut self) {
+        self.mov(W32, FEEDBACK, ENTRY.at(abi::entry::FEEDBACK as i32));
+        self.alu(Alu::Add, W64, FEEDBACK, CAGE);
+    }
+
     /// In a stub: adds to what the instruction has seen.
     fn observe(&mut self, width: Width, byte: u32, bits: u32) {
         self.mov(W32, T1, FEEDBACK.at(Feedback::OBSERVATIONS as i32));

@@ -22,6 +22,7 @@ pub use crate::ic::{Access, GetKind, Handler, Prediction, SetKind, Site, ValueCe
 pub use crate::immortal::{
     CHARACTER_SIZE, CHARACTERS, EMPTY_ELEMENTS, EMPTY_VALUE_ARRAY, MEGAMORPHIC_CACHE, STRING_SHAPE,
 };
+pub use crate::iterator::builtin_iterator;
 pub use crate::observation::{Callees, Keys, Observation, Seen};
 pub use crate::scope::Scope;
 pub use crate::stack::{Frame, MAX_INLINED_SLOTS};
@@ -71,6 +72,7 @@ pub mod entry {
     pub const SIZE: u32 = size_of::<DispatchEntry>() as u32;
     pub const CODE: u32 = offset_of!(DispatchEntry, code) as u32;
     pub const FEEDBACK: u32 = offset_of!(DispatchEntry, feedback) as u32;
+    pub const PARAMETER_COUNT: u32 = offset_of!(DispatchEntry, parameter_count) as u32;
     pub const CONSTRUCT: u32 = offset_of!(DispatchEntry, construct) as u32;
 }
 

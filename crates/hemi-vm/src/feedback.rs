@@ -34,6 +34,8 @@ cell! {
 
 impl Feedback {
     const ENTRY_OBSERVATION: u32 = 6;
+    /// This number of arguments and all greater ones share a bit.
+    pub const MANY_ARGUMENTS: u32 = 15;
     pub const SITES: u32 = 40;
 
     pub const fn site_offset(site: SiteIdx) -> u32 {
@@ -78,12 +80,12 @@ impl Feedback {
     /// The number of arguments of every call so far, if the function collects them.
     pub fn argument_count(self, vm: &Vm) -> Option<u32> {
         let counts = self.argument_counts(vm);
-        (counts.is_power_of_two() && counts < 1 << 15).then(|| counts.ilog2())
+        (counts.is_power_of_two() && counts < 1 << Feedback::MANY_ARGUMENTS).then(|| counts.ilog2())
     }
 
     #[inline]
     pub(crate) fn note_argument_count(self, vm: &Vm, argc: u32) {
-        self.set_argument_counts(vm, self.argument_counts(vm) | 1 << argc.min(15));
+        self.set_argument_counts(vm, self.argument_counts(vm) | 1 << argc.min(Feedback::MANY_ARGUMENTS));
     }
 
     pub(crate) fn set_constant(self, vm: &Vm, constant: ConstIdx, value: Value) {
@@ -156,9 +158,9 @@ impl Vm {
         let feedback = Feedback(self.allocate_fixed(Kind::Feedback, size));
         feedback.set_constants(self, Feedback::constant_offset(code, ConstIdx(0)));
         feedback.set_observations(self, observations);
-        self.renew_budget(feedback);
         feedback.set_strict(self, function.is_strict);
         feedback.set_entry_index(self, index);
+        self.renew_budget(feedback);
         feedback.set_frame_size(self, code.register_count * 8);
         let array_shape = Array::initial_shape(self);
         feedback.set_array_shape(self, array_shape);

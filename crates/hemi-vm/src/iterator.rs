@@ -15,6 +15,17 @@ pub struct IteratorRecord {
     pub(crate) next: Value,
 }
 
+/// The slots that the library's iterators over arrays, maps and sets have in common, which optimized code reads.
+pub mod builtin_iterator {
+    use crate::{Kind, Object};
+
+    /// The array or the table. The hole once the iterator is done.
+    pub const SUBJECT: u32 = Object::slot_offset(Kind::ArrayIterator, 0);
+    pub const POSITION: u32 = Object::slot_offset(Kind::ArrayIterator, 1);
+    /// An int32: 0 for keys, 1 for values, 2 for entries.
+    pub const YIELDS: u32 = Object::slot_offset(Kind::ArrayIterator, 2);
+}
+
 object_class! {
     /// <https://tc39.es/ecma262/#sec-async-from-sync-iterator-objects>
     pub struct AsyncFromSyncIterator: Kind::AsyncFromSyncIterator {

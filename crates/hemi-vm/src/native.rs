@@ -16,6 +16,7 @@ pub enum Intrinsic {
     FunctionApply,
     FunctionHasInstance,
     ArrayIteratorNext,
+    ArrayConstructor,
     ArrayIsArray,
     ArrayPush,
     ArrayPop,

@@ -5,6 +5,7 @@
 //! The common case of each instruction records nothing.
 
 use crate::dispatch::ENTRY_MASK;
+use crate::iterator::builtin_iterator;
 use crate::{Kind, Value, Vm};
 
 bitflags::bitflags! {
@@ -139,6 +140,21 @@ impl Observation {
     #[inline(always)]
     pub(crate) fn note_keys(self, vm: &Vm, keys: Keys) {
         vm.cage().write(self.0 + Observation::DETAILS, (self.keys(vm) | keys).bits());
+    }
+
+    /// Notes a step of an iterator object: its `next` as the callee, and what a builtin one yields in the low bits.
+    #[inline(always)]
+    pub(crate) fn note_iterator(self, vm: &Vm, iterator: Value, next: Value) {
+        let is_builtin = |it: &crate::Object| (Kind::ArrayIterator..=Kind::SetIterator).contains(&it.kind(vm));
+        let yields =
+            iterator.as_object().filter(is_builtin).map(|it| vm.cage().load::<u8>(it.0, builtin_iterator::YIELDS));
+        self.note(vm, Seen::UNUSUAL | Seen::from_bits_retain(yields.map_or(0, |yields| 1 << (yields & 3))));
+        next.downcast(vm).inspect(|&next| self.note_callee(vm, next));
+    }
+
+    /// What the builtin iterators here have yielded, if that was always the same.
+    pub fn yields(self, vm: &Vm) -> Option<u32> {
+        Some(self.seen(vm).bits() & 7).filter(|bits| bits.is_power_of_two()).map(u8::ilog2)
     }
 
     pub fn callees(self, vm: &Vm) -> Callees {

@@ -68,17 +68,26 @@ impl Realm {
         made
     }
 
+    /// Where an intrinsic object is, or zero until it is made.
+    pub const fn object_offset(id: Known) -> u32 {
+        OBJECTS + id as u32 * 4
+    }
+
+    pub const fn shape_offset(id: KnownShape) -> u32 {
+        SHAPES + id as u32 * 4
+    }
+
     pub fn known_if_made(self, vm: &Vm, id: Known) -> Option<Object> {
-        Option::load(vm.cage(), self.0, OBJECTS + id as u32 * 4)
+        Option::load(vm.cage(), self.0, Realm::object_offset(id))
     }
 
     pub fn shape_if_made(self, vm: &Vm, id: KnownShape) -> Option<Shape> {
-        Option::load(vm.cage(), self.0, SHAPES + id as u32 * 4)
+        Option::load(vm.cage(), self.0, Realm::shape_offset(id))
     }
 
     #[inline(always)]
     pub fn known(self, vm: &mut Vm, id: Known) -> Object {
-        self.memoized(vm, OBJECTS + id as u32 * 4, |vm| vm.build_known(id))
+        self.memoized(vm, Realm::object_offset(id), |vm| vm.build_known(id))
     }
 }
 
@@ -101,7 +110,7 @@ impl Vm {
     /// A shape of the current realm, which `make` builds the first time.
     #[inline(always)]
     pub fn known_shape(&mut self, id: KnownShape, make: impl FnOnce(&mut Vm) -> Shape) -> Shape {
-        self.realm().memoized(self, SHAPES + id as u32 * 4, make)
+        self.realm().memoized(self, Realm::shape_offset(id), make)
     }
 
     /// A list of the current realm, which starts as `len` holes.

@@ -32,7 +32,7 @@ impl Entry {
     pub const NEXT: u32 = 16;
     /// The hash in 24 bits, then the attributes. The top bit is set, so the collector takes the word for a number.
     pub const META: u32 = 20;
-    pub(crate) const SIZE: u32 = 24;
+    pub const SIZE: u32 = 24;
 }
 
 const META_MARK: u32 = 1 << 31;
@@ -103,6 +103,7 @@ impl HashedKey {
 
 impl Table {
     pub const BUCKETS: u32 = 24;
+    pub const BUCKET_SIZE: u32 = 4;
     /// What V8 allows in a Map.
     pub const MAX_LEN: u32 = 1 << 24;
 
@@ -127,7 +128,7 @@ impl Table {
     }
 
     #[inline(always)]
-    pub(crate) const fn entry_offset(mask: u32, index: u32) -> u32 {
+    pub const fn entry_offset(mask: u32, index: u32) -> u32 {
         Table::BUCKETS + (mask + 1) * 4 + index * Entry::SIZE
     }
 

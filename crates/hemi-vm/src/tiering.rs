@@ -21,7 +21,10 @@ use std::sync::{Arc, OnceLock};
 
 /// What baseline code spends on a call. A loop's iteration costs its share of the function's bytecode.
 pub const CALL_BUDGET: u32 = 32;
-const HOT_BUDGET: u32 = 1000 * CALL_BUDGET;
+/// About as many calls as it takes to win back the time that optimizing takes. A function with `DOUBLING_SIZE` bytes of
+/// bytecode needs twice as many, since a call runs only part of it.
+const HOT_CALLS: u64 = 9000;
+const DOUBLING_SIZE: u64 = 1000;
 /// Until the next look at code that is being compiled.
 const WAITING_BUDGET: u32 = 50 * CALL_BUDGET;
 const NEVER: u32 = i32::MAX as u32;
@@ -153,7 +156,12 @@ impl Vm {
             MAX_SETBACKS.. => NEVER,
             _ if self.options.optimizer.is_none() => NEVER,
             _ if self.options.eager_tiers => CALL_BUDGET,
-            setbacks => HOT_BUDGET / 2 * (2 + u32::from(setbacks).pow(2)),
+            setbacks => {
+                let size = feedback.script(self).code().map_or(0, |code| code.bytes.len() as u64);
+                let budget =
+                    HOT_CALLS * u64::from(CALL_BUDGET) * (DOUBLING_SIZE + size.min(8 * DOUBLING_SIZE)) / DOUBLING_SIZE;
+                (budget * (2 + u64::from(setbacks).pow(2)) / 2).min(u64::from(NEVER - 1)) as u32
+            }
         };
         feedback.set_budget(self, budget);
     }

@@ -25,7 +25,7 @@ use hemi_vm::spec::{ObjectSpec, Property, computed, getter, known, method, scrip
 use hemi_vm::{Attributes, Builtin, Intrinsic, Known, Value};
 
 pub static ARRAY: ObjectSpec = ObjectSpec::constructor(
-    Builtin::new("Array", 1, construct::construct),
+    Builtin::new("Array", 1, construct::construct).intrinsic(Intrinsic::ArrayConstructor),
     Known::ArrayPrototype,
     &[
         method("isArray", 1, construct::is_array).intrinsic(Intrinsic::ArrayIsArray),

@@ -6,14 +6,13 @@ use crate::stubs::Shared;
 use hemi_asm::Width::{W32, W64};
 use hemi_asm::{Alu, Cond, MacroAssembler};
 use hemi_bytecode::{Collect, Reg as Slot, op};
-use hemi_vm::abi::{self, CALL_BUDGET, Feedback, Observation};
+use hemi_vm::abi::{CALL_BUDGET, Feedback, Observation};
 use hemi_vm::{Function, Value};
 
 /// Saves the caller's feedback vector, and loads this function's.
 pub(super) fn take_feedback(asm: &mut impl MacroAssembler) {
     asm.push(FEEDBACK);
-    asm.mov(W32, FEEDBACK, ENTRY.at(abi::entry::FEEDBACK as i32));
-    asm.alu(Alu::Add, W64, FEEDBACK, CAGE);
+    asm.load_feedback();
 }
 
 impl<M: MacroAssembler> Compiler<'_, M> {
@@ -42,7 +41,7 @@ impl<M: MacroAssembler> Compiler<'_, M> {
                 }
             });
         } else {
-            asm.call(stubs.shared(Shared::EnterFunction));
+            asm.call(stubs.prologue(code.collect));
         }
         asm.bind(entered);
         asm.spend(FEEDBACK.at(Feedback::BUDGET as i32), CALL_BUDGET, hot);

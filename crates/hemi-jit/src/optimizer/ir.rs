@@ -52,8 +52,11 @@ impl Class {
     /// What only calls change.
     pub const RUNTIME: Class = Class(7);
 
+    /// The state of the library's iterators.
+    pub const ITERATOR: Class = Class(8);
+
     pub fn property(offset: u32) -> Class {
-        Class(8 + (offset / 8 % 13) as u8)
+        Class(9 + (offset / 8 % 12) as u8)
     }
 
     /// For a scope's slot, or a global's cell.
@@ -314,12 +317,12 @@ impl Node {
 #[derive(Default)]
 pub struct Block {
     pub parameters: Vec<NodeId>,
-    pub nodes: Vec<NodeId>,
+    pub nodes: SmallVec<[NodeId; 8]>,
     /// `None` until the block is finished.
     pub end: Option<NodeId>,
     pub successors: SmallVec<[BlockId; 2]>,
     /// For the parameters of a jump's target.
-    pub arguments: Vec<NodeId>,
+    pub arguments: SmallVec<[NodeId; 4]>,
     pub predecessors: SmallVec<[BlockId; 2]>,
 }
 
@@ -344,7 +347,7 @@ pub struct Graph {
     pub nodes: Vec<Node>,
     pub blocks: Vec<Block>,
     /// Each with the nodes for its inputs.
-    pub snapshots: Vec<(Arc<Snapshot>, Vec<NodeId>)>,
+    pub snapshots: Vec<(Arc<Snapshot>, SmallVec<[NodeId; 8]>)>,
     pub entry: Entry,
     /// How far the frames reach, in slots.
     pub extent: u32,

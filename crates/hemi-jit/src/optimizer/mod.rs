@@ -14,8 +14,8 @@ mod verify;
 mod worker;
 
 use crate::perf_map;
+use crate::stubs::Stubs;
 use crate::stubs::optimized::OptimizedStubs;
-use crate::stubs::{Shared, Stubs};
 use hemi_asm::MacroAssembler;
 use hemi_vm::Vm;
 use hemi_vm::abi::{Plan, Request, Template};
@@ -45,7 +45,7 @@ pub fn optimize<M: MacroAssembler + 'static>(
     let place = request.loop_header.map_or(String::new(), |header| format!(" from the loop @{header}"));
     let name = if is_reported { feedback.describe_function(vm) + &place } else { String::new() };
     let (code, enter_function, building) =
-        (Arc::new(OnceLock::new()), stubs.shared(Shared::EnterFunction), started.elapsed());
+        (Arc::new(OnceLock::new()), stubs.prologue(feedback.script(vm).code()?.collect), started.elapsed());
     let result = code.clone();
 
     let compile = move || {

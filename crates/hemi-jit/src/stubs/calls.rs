@@ -6,9 +6,9 @@ use crate::emit::*;
 use hemi_asm::Reg::{A0, A1, A3, A5, S2, T0};
 use hemi_asm::Width::{W32, W64};
 use hemi_asm::{Alu, Cond, Label, MacroAssembler};
-use hemi_bytecode::Reg as Slot;
+use hemi_bytecode::{Collect, Reg as Slot};
 use hemi_vm::abi::{self, CallHelper, EMPTY_VALUE_ARRAY, Frame};
-use hemi_vm::{BoundFunction, Value, Vm};
+use hemi_vm::{Array, BoundFunction, Elements, Kind, Object, Value, Vm};
 
 type HotHelper = extern "C" fn(&mut Vm, Frame, u32, Value) -> Value;
 
@@ -18,6 +18,14 @@ pub(super) fn generate<M: MacroAssembler>(builder: &mut Builder<M>) {
     trampoline(&mut builder.asm);
     builder.start_shared(Shared::UnwindFromCallee);
     unwind(&mut builder.asm, builder.threw);
+    for (stub, collect) in [
+        (Shared::CollectRest, Collect::Rest),
+        (Shared::CollectStrict, Collect::StrictArguments),
+        (Shared::CollectSloppy, Collect::SloppyArguments),
+    ] {
+        builder.start_shared(stub);
+        super::collecting::enter(&mut builder.asm, collect, builder.shared[Shared::EnterFunction as usize]);
+    }
     builder.start_shared(Shared::EnterFunction);
     enter_function(&mut builder.asm);
     for (stub, helper) in [
@@ -34,6 +42,8 @@ pub(super) fn generate<M: MacroAssembler>(builder: &mut Builder<M>) {
     resolve_and_dispatch(&mut builder.asm);
     builder.start_shared(Shared::Call);
     function_call(&mut builder.asm, resolve);
+    builder.start_shared(Shared::Apply);
+    function_apply(&mut builder.asm, resolve);
     builder.start_shared(Shared::Bound);
     bound_call(&mut builder.asm, resolve);
 }
@@ -150,6 +160,46 @@ fn function_call(asm: &mut impl MacroAssembler, resolve: Label) {
     asm.branch(Cond::Below, W32, A0, ARGC, next);
     asm.alu(Alu::Sub, W32, ARGC, 1);
     asm.bind(shifted);
+    dispatch(asm);
+}
+
+/// `Function.prototype.apply`, with an array or `arguments` object whose dense elements reach its length.
+fn function_apply(asm: &mut impl MacroAssembler, resolve: Label) {
+    let (list, len, from) = (A0, A1, T0);
+    let [is_array, next, is_value, done] = [(); 4].map(|()| asm.label());
+    asm.branch(Cond::Ne, W32, ARGC, 2, resolve);
+    asm.cell_unless(list, argument(1), Cond::Below, Kind::Array, resolve);
+    asm.branch_again(Cond::Eq, is_array.near());
+    asm.if_kind(Cond::Ne, list, Kind::Arguments, resolve);
+    // Its `length` is its first property, and lies where an array's does.
+    asm.unless_int(field(list, Array::LENGTH), resolve);
+    asm.bind(is_array);
+    asm.unless_fast_elements(list, resolve);
+    asm.mov(W32, len, field(list, Array::LENGTH));
+    asm.mov(W32, list, field(list, Object::ELEMENTS));
+    asm.branch(Cond::Ne, W32, len, field(list, Elements::LEN), resolve);
+    asm.lea(W64, SCRATCH, FRAME.indexed(len, 3, argument(0).offset));
+    asm.branch(Cond::Above, W64, SCRATCH, vm_field(abi::vm::STACK_LIMIT), resolve);
+    // An `apply` may be applied to itself for ever.
+    asm.if_interrupted(true, resolve);
+    asm.load_callee(slot(Slot::THIS), resolve);
+    asm.store(W64, slot(Slot::CALLEE), CALLEE);
+    asm.mov(W64, SCRATCH, argument(0));
+    asm.store(W64, slot(Slot::THIS), SCRATCH);
+    asm.mov(W32, from, field(list, Elements::START));
+    asm.alu(Alu::Add, W32, from, list);
+    asm.alu(Alu::Add, W64, from, CAGE);
+    asm.mov(W32, ARGC, 0);
+    asm.bind(next);
+    asm.branch(Cond::AboveEq, W32, ARGC, len, done.near());
+    asm.mov(W64, SCRATCH, from.indexed(ARGC, 3, 0));
+    asm.branch(Cond::Ne, W64, SCRATCH, imm(Value::HOLE), is_value.near());
+    asm.mov(W32, SCRATCH, imm(Value::UNDEFINED));
+    asm.bind(is_value);
+    asm.store(W64, FRAME.indexed(ARGC, 3, argument(0).offset), SCRATCH);
+    asm.alu(Alu::Add, W32, ARGC, 1);
+    asm.jump(next);
+    asm.bind(done);
     dispatch(asm);
 }
 

@@ -2,6 +2,7 @@
 
 mod arithmetic;
 mod calls;
+mod collecting;
 pub mod elements;
 mod intrinsics;
 mod objects;
@@ -12,7 +13,7 @@ use crate::emit::{ACC, CAGE, FEEDBACK, FRAME, FRAME_BIAS, OFFSET, VM, imm};
 use hemi_asm::Reg::{A0, A1, A3, A4};
 use hemi_asm::Width::W64;
 use hemi_asm::{Alu, Assembled, CodeBlock, Cond, Label, MacroAssembler};
-use hemi_bytecode::Opcode;
+use hemi_bytecode::{Collect, Opcode};
 use hemi_vm::abi::{self, Mode};
 use hemi_vm::{Intrinsic, Value};
 
@@ -23,6 +24,10 @@ pub enum Shared {
     UnwindFromCallee,
     /// The whole prologue. It does not return if that throws.
     EnterFunction,
+    /// The same, with a fast path for what the function collects.
+    CollectRest,
+    CollectStrict,
+    CollectSloppy,
     /// Gives the accumulator's truth as zero or not in `SCRATCH`.
     ToBoolean,
     /// Gives the int32 that is strictly equal to the accumulator in `SCRATCH`, or the hole.
@@ -35,6 +40,7 @@ pub enum Shared {
     Interpret,
     Native,
     Call,
+    Apply,
     Bound,
     Trampoline,
 }
@@ -153,6 +159,16 @@ impl Stubs {
         self.shared[stub as usize]
     }
 
+    /// The whole prologue of a function that collects so.
+    pub fn prologue(&self, collect: Collect) -> usize {
+        self.shared(match collect {
+            Collect::Nothing => Shared::EnterFunction,
+            Collect::Rest => Shared::CollectRest,
+            Collect::StrictArguments => Shared::CollectStrict,
+            Collect::SloppyArguments => Shared::CollectSloppy,
+        })
+    }
+
     pub fn for_opcode(&self, opcode: Opcode) -> usize {
         self.opcodes[opcode as usize]
     }
@@ -160,9 +176,10 @@ impl Stubs {
     pub fn entry(&self, mode: Mode, intrinsic: Option<Intrinsic>) -> usize {
         let special = intrinsic.and_then(|intrinsic| self.intrinsics.iter().find(|(known, _)| *known == intrinsic));
         special.map(|&(_, address)| address).unwrap_or(self.shared(match mode {
-            Mode::Lazy | Mode::Apply | Mode::Compiled => Shared::Resolve,
+            Mode::Lazy | Mode::Compiled => Shared::Resolve,
             Mode::Interpreted => Shared::Interpret,
             Mode::Native => Shared::Native,
+            Mode::Apply => Shared::Apply,
             Mode::Call => Shared::Call,
             Mode::Bound => Shared::Bound,
         }))

@@ -69,6 +69,19 @@ impl<M: MacroAssembler> Builder<M> {
     fn helper_stub(&mut self, helper: Helper, keeps_floats: bool) -> Label {
         let (start, asm) = (self.start(&format_args!("Helper::{helper:?}")), &mut self.asm);
         let room = i32::from(FloatReg::COUNT) * 8;
+        if helper == Helper::Add {
+            let (saved, slow) = ([LEFT, RIGHT, A4, A5], asm.label());
+            saved.into_iter().for_each(|reg| asm.push(reg));
+            asm.mov(W64, LEFT, SCRATCH);
+            asm.mov(W64, RIGHT, T1);
+            super::arithmetic::make_rope(asm, A4, slow);
+            asm.mov(W64, SCRATCH, A4);
+            saved.into_iter().rev().for_each(|reg| asm.pop(reg));
+            asm.ret();
+            asm.bind(slow);
+            asm.mov(W64, SCRATCH, LEFT);
+            saved.into_iter().rev().for_each(|reg| asm.pop(reg));
+        }
         ALLOCATABLE[..VOLATILE].iter().for_each(|&reg| asm.push(reg));
         if keeps_floats {
             asm.alu(Alu::Sub, W64, Sp, room);

@@ -193,7 +193,7 @@ meanings! { |vm, at, acc|
     },
     IteratorStep { iterator } => {
         if !at.get(iterator.plus(1)).is_int() {
-            at.observation(vm).note(vm, Seen::UNUSUAL);
+            at.observation(vm).note_iterator(vm, at.get(iterator), at.get(iterator.plus(1)));
         }
         at.with_iterator(iterator, |it| it.step(vm)).map(|next| next.unwrap_or(Value::HOLE))
     },

@@ -20,7 +20,7 @@ object_class! {
 
 fn arguments_shape(vm: &mut Vm, id: KnownShape, kind: Kind, size: u32, callee: Attributes) -> Shape {
     vm.known_shape(id, |vm| {
-        let prototype = vm.known(Known::ObjectPrototype);
+        let [prototype, _] = [Known::ObjectPrototype, Known::ArrayValues].map(|id| vm.known(id));
         let properties =
             [(atom::LENGTH, Attributes::HIDDEN), (atom::CALLEE, callee), (symbol::ITERATOR, Attributes::HIDDEN)];
         Shape::root(vm, Some(prototype), kind, size, 3).with_properties(vm, &properties)

@@ -23,7 +23,7 @@ use std::hash::{BuildHasher, Hasher};
 use std::ops::{Deref, Range};
 
 /// A shorter substring or concatenation is copied, which is as cheap and keeps nothing else alive.
-const MIN_SLICE: u32 = 24;
+const MIN_SLICE: u32 = JsString::MIN_ROPE;
 /// The bytes that [`FlatString::block`] reads.
 const BLOCK: usize = 16;
 
@@ -68,7 +68,8 @@ impl JsString {
     pub const EMPTY: JsString = JsString(EMPTY_STRING);
     pub(crate) const CHARS: u32 = 16;
     /// The size of a slice or a rope.
-    pub(crate) const NODE_SIZE: u32 = 24;
+    pub const NODE_SIZE: u32 = 24;
+    pub const MIN_ROPE: u32 = 24;
 
     #[inline(always)]
     pub(crate) const fn flat_size(len: u32, wide: bool) -> u32 {

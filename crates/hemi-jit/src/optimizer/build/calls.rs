@@ -3,11 +3,11 @@
 use super::Builder;
 use super::checks::is;
 use super::literals::{INSTANCE_SHAPE, MAX_SLOTS, SIGNATURE};
-use crate::optimizer::ir::{CallPlace, NodeId, Op};
+use crate::optimizer::ir::{CallPlace, Class, NodeId, Op};
 use crate::optimizer::types::{Repr, Type};
 use hemi_bytecode::{Insn, Reg, op};
 use hemi_vm::abi::{Body, Callees, Construct, ExitReason, MAX_INLINED_SLOTS, Target, Template};
-use hemi_vm::{BoundFunction, Cell, Function, Intrinsic, Shape, ShapeFlags, Value};
+use hemi_vm::{BoundFunction, Cell, Function, Intrinsic, Known, Shape, ShapeFlags, Value};
 use smallvec::SmallVec;
 
 #[derive(Clone)]
@@ -98,12 +98,16 @@ impl Builder<'_> {
                 Body::Builtin(builtin) => builtin.intrinsic.is_some_and(|it| it != Intrinsic::BoundFunction),
             };
             is_worth_it.then_some(())?;
-            self.check_type(callee, Type::FUNCTION);
-            let found = self.load_word(callee, SIGNATURE);
-            let is_the_target = self.is_word(found, signature);
-            self.check(is_the_target, ExitReason::WrongTarget);
+            self.check_signature(callee, signature);
         }
         Some(target)
+    }
+
+    pub(super) fn check_signature(&mut self, callee: NodeId, signature: u32) {
+        self.check_type(callee, Type::FUNCTION);
+        let found = self.load_word(callee, SIGNATURE);
+        let is_the_target = self.is_word(found, signature);
+        self.check(is_the_target, ExitReason::WrongTarget);
     }
 
     /// Finishes the instruction.
@@ -125,6 +129,15 @@ impl Builder<'_> {
         let (undefined, is_plain) =
             (self.constant(Value::UNDEFINED), self.value_of(call.new_target) == Some(Value::UNDEFINED));
         let argument = |call: &Call, index: usize| call.arguments.get(index).copied().unwrap_or(undefined);
+        let is_own =
+            |new_target: Value| self.realm.known_if_made(self.vm, Known::Array).map(Value::from) == Some(new_target);
+        if builtin.intrinsic == Some(Intrinsic::ArrayConstructor)
+            && call.arguments.is_empty()
+            && self.value_of(call.new_target).is_some_and(is_own)
+        {
+            let array = self.new_array(&[]);
+            return self.finish_with(array);
+        }
         let forwarded = match builtin.intrinsic.filter(|_| is_plain) {
             Some(Intrinsic::FunctionCall) => {
                 Some((call.this, argument(&call, 0), call.arguments.iter().skip(1).copied().collect()))
@@ -147,6 +160,7 @@ impl Builder<'_> {
                     (self.constant(bound.target(self.vm)), self.constant(bound.this(self.vm)), list)
                 })
             }
+            Some(Intrinsic::ArrayConstructor) => None,
             Some(intrinsic) => return self.call_intrinsic(call, target, intrinsic),
             None => None,
         };
@@ -170,7 +184,7 @@ impl Builder<'_> {
         CallPlace { frame: self.frame().start as u16, offset: self.frame().offset }
     }
 
-    /// A real call, which finishes the instruction. A builtin that `is_harmless` changes nothing that we load.
+    /// A real call, which finishes the instruction. A builtin that `is_harmless` changes only tables.
     pub(super) fn emit_call(&mut self, call: Call, target: Option<Target>, is_harmless: bool) {
         if self.state.is_dead {
             return;
@@ -190,16 +204,17 @@ impl Builder<'_> {
     }
 
     fn after_call(&mut self, call: &Call, result: NodeId, is_harmless: bool) {
-        if !is_harmless {
-            self.clobber_everything();
+        if is_harmless {
+            self.clobber(Class::RUNTIME)
+        } else {
+            self.clobber_everything()
         }
         self.check_exception(result);
         if self.value_of(call.new_target) != Some(Value::UNDEFINED) {
             let slot = call.start as usize + usize::from(Reg::THIS.0);
             self.state.slots[slot] = self.effect(Op::LoadSlot(slot as u16), &[], (Repr::Tagged, Type::VALUE), None);
         }
-        call.result.inspect(|&reg| self.set(reg, result));
-        self.finish();
+        self.finish_call(call, result);
     }
 
     pub(super) fn check_instance_shape(&mut self, constructor: NodeId, shape: Shape) {
@@ -238,7 +253,9 @@ impl Builder<'_> {
     fn likely_instance_shape(&self, call: &Call, target: Target) -> Option<Shape> {
         let shape = match (self.value_of(call.new_target), target.body) {
             (Some(new_target), _) => new_target.downcast::<Function>(self.vm)?.instance_shape(self.vm),
-            (_, Body::Script(template)) if call.new_target == call.callee => template.instance_shape(self.vm),
+            (_, Body::Script(template)) if call.new_target == call.callee => {
+                template.instance_shape(self.vm).filter(|_| template.closures(self.vm) == 1)
+            }
             // A `super` call, for the class that it is in, as often as not.
             _ => match self.vm.target_of(self.frames[0].feedback.signature(self.vm))?.body {
                 Body::Script(template) => Template::instance_shape(template, self.vm),

@@ -144,12 +144,12 @@ impl Builder<'_> {
             self.state = states.swap_remove(0);
             return;
         }
-        let mut parameters = Vec::new();
-        let mut merged = states[0].clone();
         if states.len() > 1 {
             states.iter_mut().for_each(|state| self.within(state, |builder| builder.drop_dead(offset)));
             while self.materialize_differences(&mut states) {}
-            merged = states[0].clone();
+        }
+        let (mut merged, mut parameters) = (states[0].clone(), Vec::new());
+        if states.len() > 1 {
             merged.linked = states.iter().map(|state| state.linked).min().unwrap_or(1);
             self.last_version += 1;
             for (class, version) in merged.versions.iter_mut().enumerate() {

@@ -28,7 +28,8 @@ impl Builder<'_> {
     pub(super) fn inlinable(&self, target: Target) -> Option<Feedback> {
         let Body::Script(template) = target.body else { return None };
         let feedback = template.feedback(self.vm).filter(|_| template.realm(self.vm) == self.realm)?;
-        let (script, size) = (feedback.script(self.vm), self.size_of(feedback));
+        let script = feedback.script(self.vm);
+        let size = script.code()?.bytes.len();
         let is_plain = matches!(
             script.kind,
             FunctionKind::Normal | FunctionKind::Method | FunctionKind::BaseClass | FunctionKind::DerivedClass

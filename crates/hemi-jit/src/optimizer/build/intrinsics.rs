@@ -1,6 +1,7 @@
 //! The builtins that become a few instructions. Each checks that its arguments are the usual ones.
 
 use super::Builder;
+use super::builtin_iterators::{VALUES, stepped_by};
 use super::calls::Call;
 use super::checks::{compare, is};
 use super::memory::KIND;
@@ -8,7 +9,7 @@ use crate::optimizer::ir::{NodeId, Op, Test};
 use crate::optimizer::types::{Repr, Type};
 use hemi_asm::{Alu, Cond, FloatCond, FloatOp, Rounding};
 use hemi_vm::abi::{ExitReason, Target};
-use hemi_vm::{Intrinsic, Kind, Value};
+use hemi_vm::{Function, Intrinsic, Kind, KnownShape, Value};
 
 impl Builder<'_> {
     /// Finishes the instruction.
@@ -19,8 +20,17 @@ impl Builder<'_> {
             use Intrinsic::{MapGet, MapHas, MapSet, SetAdd, SetHas};
             return self.emit_call(call, Some(target), matches!(intrinsic, MapGet | MapHas | MapSet | SetAdd | SetHas));
         };
+        self.finish_call(&call, result);
+    }
+
+    pub(super) fn finish_call(&mut self, call: &Call, result: NodeId) {
         call.result.inspect(|&reg| self.set(reg, result));
         self.finish();
+    }
+
+    /// Whether the function is known to be of the realm that is being compiled for.
+    fn is_own(&self, function: NodeId) -> bool {
+        self.value_of(function).is_some_and(|it| it.assume::<Function>().realm(self.vm) == self.realm)
     }
 
     fn intrinsic(&mut self, call: &Call, intrinsic: Intrinsic) -> Option<NodeId> {
@@ -100,6 +110,18 @@ impl Builder<'_> {
                 self.check(!is(value, Type::FUNCTION), ExitReason::WrongType);
                 self.constant(false)
             }
+            (Intrinsic::ArrayIteratorNext | Intrinsic::MapIteratorNext | Intrinsic::SetIteratorNext, _) => {
+                let shape = self
+                    .realm
+                    .shape_if_made(self.vm, KnownShape::IteratorResult)
+                    .filter(|_| self.is_own(call.callee))?;
+                let [undefined, yes, no] = [Value::UNDEFINED, Value::TRUE, Value::FALSE].map(|it| self.constant(it));
+                let item = self.step_builtin(this, stepped_by(intrinsic)?, VALUES, |builder| {
+                    let result = builder.new_object(shape, &[undefined, yes]);
+                    builder.finish_call(call, result);
+                });
+                self.new_object(shape, &[item, no])
+            }
             (Intrinsic::TypedArrayLength, &[]) => {
                 self.check_type(this, Type::OBJECT);
                 let (kind, first) = (self.load_word(this, KIND), self.int(Kind::Int8Array as i32));
@@ -130,10 +152,7 @@ impl Builder<'_> {
     }
 
     fn branch_to(&mut self, call: &Call, condition: super::checks::Condition, result: NodeId) {
-        self.branch(condition, |builder| {
-            call.result.inspect(|&reg| builder.set(reg, result));
-            builder.finish();
-        });
+        self.branch(condition, |builder| builder.finish_call(call, result));
     }
 
     fn on_float(&mut self, op: Op, value: NodeId) -> NodeId {

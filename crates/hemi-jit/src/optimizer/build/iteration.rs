@@ -1,13 +1,14 @@
 //! `for`-`of`, destructuring, `for`-`in`, and resuming a coroutine.
 
 use super::Builder;
+use super::builtin_iterators::stepped_by;
 use super::checks::{compare, is};
 use crate::optimizer::ir::{Class, Field, NodeId};
 use crate::optimizer::types::{Repr, Type};
 use hemi_asm::{Alu, Cond};
 use hemi_bytecode::{Label, Reg, ResumeMode, op};
-use hemi_vm::abi::{Assumption, ExitReason, Seen};
-use hemi_vm::{Cell, Coroutine, Intrinsic, Known, Name, Value, atom, symbol};
+use hemi_vm::abi::{Assumption, Body, Callees, ExitReason, Seen};
+use hemi_vm::{Cell, Coroutine, Intrinsic, Kind, Known, Name, Value, atom, symbol};
 
 impl Builder<'_> {
     /// What the heirs of a builtin prototype find under `name`.
@@ -54,10 +55,29 @@ impl Builder<'_> {
         self.set(Reg::ACC, item);
     }
 
+    /// The signature of `next`, the kind and the yield, if the instruction has only stepped one sort of builtin iterator.
+    fn builtin_iterator(&self) -> Option<(u32, Kind, u32)> {
+        let Callees::One(signature) = self.observation().callees(self.vm) else { return None };
+        let Body::Builtin(next) = self.vm.target_of(signature)?.body else { return None };
+        Some((signature, stepped_by(next.intrinsic?)?, self.observation().yields(self.vm)?))
+    }
+
     pub(super) fn iterator_step(&mut self, op: op::IteratorStep) {
         let (subject, next) = (op.iterator, { op.iterator }.plus(1));
         let index = self.get(next);
         let may_be_other = self.seen().contains(Seen::UNUSUAL) && !self.type_of(index).is(Type::INT32);
+        if let Some((signature, kind, yields)) = self.builtin_iterator().filter(|_| may_be_other) {
+            self.speculate(self.exits() > 0, |builder| {
+                let (iterator, undefined) = (builder.get(subject), builder.constant(Value::UNDEFINED));
+                builder.branch(is(iterator, Type::UNDEFINED), |builder| builder.end_iteration(op.done));
+                builder.check_signature(index, signature);
+                let item = builder.step_builtin(iterator, kind, yields, |builder| {
+                    builder.set(subject, undefined);
+                    builder.end_iteration(op.done);
+                });
+                builder.finish_with(item);
+            });
+        }
         self.speculate(may_be_other || self.exits() > 0, |builder| {
             let (array, index, one) = (builder.get(subject), builder.int32(index), builder.int(1));
             builder.branch(is(array, Type::UNDEFINED), |builder| builder.end_iteration(op.done));

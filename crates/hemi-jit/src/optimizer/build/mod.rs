@@ -8,6 +8,7 @@
 //! Invariant: an instruction makes all its checks before it changes anything, so an exit can run it again.
 //! Invariant: nothing here allocates in the cage, so offsets stay valid until the VM pins them.
 
+mod builtin_iterators;
 mod calls;
 mod checks;
 mod comparisons;
@@ -37,7 +38,8 @@ use super::types::Repr;
 use hashbrown::HashMap;
 use hemi_bytecode::{Code, Insn, Liveness, Reg};
 use hemi_vm::abi::{Assumption, Feedback, Observation, Request, Seen, Template};
-use hemi_vm::{Cell, Realm, Value, Vm};
+use hemi_vm::{Cell, Object, Realm, Value, Vm};
+use smallvec::SmallVec;
 use std::collections::BTreeMap;
 use std::rc::Rc;
 
@@ -51,13 +53,12 @@ pub struct Built {
 }
 
 /// What holds at a point in the code, besides the facts that follow from its dominators.
-#[derive(Clone)]
 struct State {
     block: BlockId,
     /// Code after an exit or a jump is built all the same, and then dropped.
     is_dead: bool,
     /// The registers of all the frames, laid out as on the stack. Dead ones are [`NodeId::NONE`].
-    slots: Vec<NodeId>,
+    slots: SmallVec<[NodeId; 36]>,
     /// A number for each class, which changes when it is written.
     versions: [u32; Class::COUNT],
     virtuals: Vec<(NodeId, Rc<virtuals::VirtualCell>)>,
@@ -115,6 +116,8 @@ struct Builder<'a> {
     constants: HashMap<(u64, Repr), NodeId>,
     /// What some nodes were in the activation that asked for the code.
     samples: HashMap<NodeId, Value>,
+    /// What some loads would give now, because a path of properties leads to them from a constant.
+    namespaces: HashMap<NodeId, Object>,
     /// The snapshot of the state before this instruction, once one is needed.
     snapshot: Option<u32>,
     /// Where failed checks go instead of exiting: see `attempt`.
@@ -156,7 +159,7 @@ impl<'a> Builder<'a> {
             must_restart: false,
             graph: Graph {
                 nodes: Vec::with_capacity(256),
-                blocks: Vec::new(),
+                blocks: Vec::with_capacity(32),
                 snapshots: Vec::new(),
                 entry: Entry::Loop,
                 extent: 0,
@@ -167,8 +170,9 @@ impl<'a> Builder<'a> {
             frames: Vec::new(),
             loops: Vec::new(),
             knowledge: Default::default(),
-            constants: HashMap::new(),
+            constants: HashMap::with_capacity(50),
             samples: HashMap::new(),
+            namespaces: HashMap::new(),
             snapshot: None,
             misses: None,
             last_version: 0,
@@ -247,9 +251,17 @@ impl<'a> Builder<'a> {
     }
 }
 
+impl Clone for State {
+    /// `SmallVec`'s own clone goes item by item.
+    fn clone(&self) -> State {
+        let (virtuals, allocated) = (self.virtuals.clone(), self.allocated.clone());
+        State { slots: SmallVec::from_slice(&self.slots), virtuals, allocated, ..*self }
+    }
+}
+
 impl State {
     fn dead(block: BlockId) -> State {
-        let (slots, virtuals, allocated) = (Vec::new(), Vec::new(), Vec::new());
+        let (slots, virtuals, allocated) = (SmallVec::new(), Vec::new(), Vec::new());
         State { block, is_dead: true, slots, versions: [0; Class::COUNT], virtuals, allocated, linked: 1 }
     }
 }

@@ -6,12 +6,23 @@ use crate::optimizer::types::{Repr, Type};
 use hashbrown::HashMap;
 use hemi_vm::Value;
 use hemi_vm::abi::ExitReason;
+use std::hash::{Hash, Hasher};
 
 /// A node's older facts are forgotten, so that looking one up takes constant time.
 const MAX_FACTS: usize = 8;
 
 /// An operation, its inputs, and the version of the memory that it reads.
-type Key = (Op, [NodeId; 3], u32);
+#[derive(PartialEq, Eq)]
+struct Key(Op, [NodeId; 3], u32);
+
+impl Hash for Key {
+    /// Two words say nearly all, and are much quicker to hash than the fields one by one.
+    fn hash<H: Hasher>(&self, hasher: &mut H) {
+        let detail = if let Op::Load(field) = self.0 { field.offset } else { 0 };
+        hasher.write_u64(u64::from(self.1[0].0) << 32 | u64::from(self.1[1].0));
+        hasher.write_u64(u64::from(self.2) << 32 | u64::from(detail));
+    }
+}
 
 /// Holds in the blocks that `block` dominates.
 #[derive(Clone, Copy)]
@@ -30,11 +41,20 @@ struct NodeFacts {
     floor: BlockId,
 }
 
-#[derive(Default)]
 pub(super) struct Knowledge {
     results: HashMap<Key, (NodeId, BlockId)>,
     facts: Vec<Fact>,
     nodes: Vec<NodeFacts>,
+}
+
+impl Default for Knowledge {
+    fn default() -> Knowledge {
+        Knowledge {
+            results: HashMap::with_capacity(200),
+            facts: Vec::with_capacity(64),
+            nodes: Vec::with_capacity(256),
+        }
+    }
 }
 
 pub(super) fn padded(inputs: &[NodeId]) -> [NodeId; 3] {
@@ -113,17 +133,22 @@ impl Builder<'_> {
         let Knowledge { facts, nodes, .. } = &self.knowledge;
         let fact = |index: Option<u32>| Some(&facts[index? as usize]);
         let all = std::iter::successors(fact(nodes[node.index()].latest), move |it| fact(it.previous));
-        all.take(MAX_FACTS).filter(|fact| self.dominators.dominates(fact.block, self.state.block))
+        all.take(MAX_FACTS)
+    }
+
+    fn holds(&self, fact: &Fact) -> bool {
+        self.dominators.dominates(fact.block, self.state.block)
     }
 
     pub(super) fn type_of(&self, node: NodeId) -> Type {
-        self.facts(node).fold(self.graph[node].ty, |ty, fact| ty & fact.ty)
+        let narrow = |ty: Type, fact: &Fact| if !ty.is(fact.ty) && self.holds(fact) { ty & fact.ty } else { ty };
+        self.facts(node).fold(self.graph[node].ty, narrow)
     }
 
     /// The best name for a value here.
     pub(super) fn resolve(&self, node: NodeId) -> NodeId {
         let node = self.current_name(node);
-        self.facts(node).map(|fact| fact.equal).find(|&equal| equal != NodeId::NONE).unwrap_or(node)
+        self.facts(node).find(|fact| fact.equal != NodeId::NONE && self.holds(fact)).map_or(node, |fact| fact.equal)
     }
 
     /// Notes what a test in `block` has shown.
@@ -146,7 +171,7 @@ impl Builder<'_> {
             Op::Load(_) if input != NodeId::NONE && self.graph[input].op == Op::Payload => self.graph[input].inputs[0],
             _ => input,
         };
-        (op, inputs.map(cell), self.state.versions[usize::from(op.class().0)])
+        Key(op, inputs.map(cell), self.state.versions[usize::from(op.class().0)])
     }
 
     /// The result of an earlier operation like this one.

@@ -56,11 +56,14 @@ impl Builder<'_> {
         };
         let constant = self.value_of(object).and_then(Value::as_object).filter(|_| exits == 0);
         let likely = self.known_shape(object).or(constant.map(|it| it.shape(self.vm).offset())).filter(is_filled);
+        let constant = constant.or(self.namespaces.get(&object).copied().filter(|_| exits == 0));
         let shapes = likely.map(|shape| vec![shape]).or(seen.clone()).unwrap_or_default();
         let (mut cases, mut may_fail) = (Vec::<Case>::new(), exits >= 2);
         for shape in shapes {
-            let is_usable =
-                |case: &Case| !matches!(case.prediction, Prediction::AccessorSlot { .. }) || constant.is_some();
+            let is_usable = |case: &Case| {
+                !matches!(case.prediction, Prediction::AccessorSlot { .. })
+                    || constant.is_some_and(|it| it.shape(self.vm).offset() == shape)
+            };
             let Some(case) = self.predict(access, shape).filter(is_usable) else {
                 may_fail = true;
                 continue;
@@ -103,7 +106,7 @@ impl Builder<'_> {
         Value::from_bits(self.vm.cage().load(holder, offset))
     }
 
-    /// `constant` is the object, if it is known and has the predicted shape now.
+    /// `constant` is the object, or what it is likely to be.
     fn read(&mut self, access: Access, prediction: Prediction, constant: Option<Object>) {
         let object = self.get(access.object);
         let constant = constant.filter(|it| self.known_shape(object) == Some(it.shape(self.vm).offset()));
@@ -119,9 +122,9 @@ impl Builder<'_> {
                 let (holder, field) = self.slot(object, offset, in_overflow);
                 value = self.load(holder, field, Repr::Tagged, Type::VALUE);
                 // Namespaces such as `Math` and a module's exports keep their functions.
-                if let Some(function) =
-                    constant.map(|it| self.current_value(it, offset, in_overflow)).filter(|it| it.is_callable(self.vm))
-                {
+                let current = constant.map(|it| self.current_value(it, offset, in_overflow));
+                self.namespaces.extend(current.and_then(Value::as_object).map(|object| (value, object)));
+                if let Some(function) = current.filter(|it| it.is_callable(self.vm)) {
                     let is_unchanged = self.is_same(value, function);
                     self.check(is_unchanged, ExitReason::WrongValue);
                     value = self.constant(function);

@@ -6,12 +6,13 @@ use crate::optimizer::types::Repr;
 use hemi_asm::{FloatOp, Width};
 use hemi_bytecode::Reg;
 use hemi_vm::abi::{Format, InlinedFrame, Observation, Snapshot, Step};
+use smallvec::SmallVec;
 use std::sync::Arc;
 
 #[derive(Default)]
 struct Program {
-    steps: Vec<Step>,
-    inputs: Vec<NodeId>,
+    steps: SmallVec<[Step; 64]>,
+    inputs: SmallVec<[NodeId; 32]>,
     /// The offset of each virtual cell.
     cells: Vec<(NodeId, u32)>,
 }
@@ -57,8 +58,8 @@ impl Builder<'_> {
             result: it.result,
         });
         let snapshot =
-            Snapshot { frames: frames.collect(), steps: program.steps.into(), cell_bytes, blame, has_thrown };
-        self.graph.snapshots.push((Arc::new(snapshot), program.inputs));
+            Snapshot { frames: frames.collect(), steps: program.steps[..].into(), cell_bytes, blame, has_thrown };
+        self.graph.snapshots.push((Arc::new(snapshot), SmallVec::from_slice(&program.inputs)));
         self.graph.snapshots.len() as u32 - 1
     }
 

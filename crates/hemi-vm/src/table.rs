@@ -129,7 +129,7 @@ impl Table {
 
     #[inline(always)]
     pub const fn entry_offset(mask: u32, index: u32) -> u32 {
-        Table::BUCKETS + (mask + 1) * 4 + index * Entry::SIZE
+        Table::BUCKETS + (mask + 1) * Table::BUCKET_SIZE + index * Entry::SIZE
     }
 
     #[inline(always)]

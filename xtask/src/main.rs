@@ -2,8 +2,10 @@
 //! repository.
 
 mod bench;
+mod fuzz;
 mod process;
 mod test262;
+mod worker;
 
 use anyhow::{Context, Result};
 use clap::Parser;
@@ -15,6 +17,8 @@ use std::process::{Command, ExitCode};
 enum Task {
     /// Measure the shell beside other engines, and check every result
     Bench(bench::Options),
+    /// Run generated programs in each tier, and compare what they print
+    Fuzz(fuzz::Options),
     /// Run the conformance suite in $HEMI_TEST262 (default: ~/.cache/hemi/test262)
     Test262(test262::Options),
 }
@@ -22,6 +26,7 @@ enum Task {
 fn main() -> Result<ExitCode> {
     let all_passed = match Task::parse() {
         Task::Bench(options) => bench::run(&options)?,
+        Task::Fuzz(options) => fuzz::run(&options)?,
         Task::Test262(options) => test262::run(&options)?,
     };
     Ok(if all_passed { ExitCode::SUCCESS } else { ExitCode::FAILURE })

@@ -4,8 +4,8 @@
 mod known_failures;
 mod metadata;
 mod suite;
-mod worker;
 
+use crate::worker::{Ending, Outcome, Worker};
 use anyhow::{Context, Result};
 use metadata::Metadata;
 use std::collections::BTreeMap;
@@ -15,7 +15,6 @@ use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 use std::time::Duration;
 use std::{fs, thread};
 use suite::Suite;
-use worker::{Ending, Outcome, Worker};
 
 #[derive(clap::Args)]
 pub struct Options {

@@ -47,7 +47,17 @@ fn as_functions_warm_up() {
 
 #[test]
 fn in_baseline_code() {
+    run_all(&["--eager-tiers", "--max-tier=baseline"], true);
+}
+
+#[test]
+fn in_optimized_code() {
     run_all(&["--eager-tiers"], true);
+}
+
+#[test]
+fn with_forced_exits_from_optimized_code() {
+    run_all(&["--eager-tiers", "--force-deopt=7"], true);
 }
 
 #[test]
@@ -56,6 +66,6 @@ fn in_the_interpreter_under_gc_stress() {
 }
 
 #[test]
-fn in_baseline_code_under_gc_stress() {
+fn in_compiled_code_under_gc_stress() {
     run_all(&["--eager-tiers", "--gc-stress=7"], false);
 }

@@ -9,7 +9,7 @@ fn eval(scope: &mut HandleScope<'_>, code: &str) -> Result<String, Error> {
 }
 
 fn in_each_tier(params: CreateParams, test: impl Fn(&mut Isolate, &Context)) {
-    for max_tier in [Tier::Interpreter, Tier::Baseline] {
+    for max_tier in [Tier::Interpreter, Tier::Baseline, Tier::Optimizer] {
         let mut isolate = Isolate::new(CreateParams { max_tier, eager_tiers: true, ..params.clone() }).unwrap();
         let context = Context::new(&mut isolate);
         test(&mut isolate, &context);

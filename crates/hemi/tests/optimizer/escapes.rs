@@ -39,7 +39,7 @@ fn for_of_allocates_nothing() {
 #[test]
 fn for_of_calls_an_iterator_that_was_replaced() {
     let source = format!("Array.prototype[Symbol.iterator] = function* () {{ yield 1 }}; {SUM}");
-    optimize(&source, "[1, 2, 3]").lacks("LoadElement");
+    optimize(&source, "[1, 2, 3]").has("Stub GetIterator");
 }
 
 #[test]

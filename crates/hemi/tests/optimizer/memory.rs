@@ -10,7 +10,17 @@ const LOAD_X: &str = "Tagged = Load +16";
 
 #[test]
 fn two_loads_share_one_shape_check() {
-    expect![[r#""#]].assert_eq(&optimize("function f(p) { p.x; return p.y }", "{ x: 1, y: 2 }").0);
+    expect![[r#"
+        b0():
+          Guard Same callee, function#0 [WrongTarget]
+          Guard not number r4 [WrongShape]
+          v0: Word = Payload r4
+          v1: Word = Load +0 v0
+          Guard Eq v1, #1 [WrongShape]
+          v2: Tagged = Load +24 r4
+          Return v2
+    "#]]
+    .assert_eq(&optimize("function f(p) { p.x; return p.y }", "{ x: 1, y: 2 }").0);
 }
 
 #[test]

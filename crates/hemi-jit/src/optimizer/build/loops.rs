@@ -54,7 +54,7 @@ impl Builder<'_> {
     }
 
     pub(super) fn walk_loop(&mut self, header: u32, back_edge: u32) {
-        if self.frame().pending.range(header + 1..=back_edge).next().is_some() {
+        if self.frame().pending.range(header..=back_edge).any(|(&offset, _)| offset > header) {
             self.walk(header, back_edge);
         }
         self.arrive(header);

@@ -55,6 +55,11 @@ const REQUEST_VALUE: u32 = 3;
 impl Coroutine {
     pub const SENT: u32 = Object::slot_offset(Kind::Generator, 0);
     pub const MODE: u32 = Object::slot_offset(Kind::Generator, 1);
+    pub const REGISTERS: u32 = Object::slot_offset(Kind::Generator, 3);
+    pub const RESUME_INDEX: u32 = Object::slot_offset(Kind::Generator, 4);
+    pub const STATE: u32 = Object::slot_offset(Kind::Generator, 5);
+    /// The states before and after a `Suspend` that nothing has prepared.
+    pub const YIELDING: [u32; 2] = [State::Running as u32, State::Yielded as u32];
 
     fn new(vm: &mut Vm, shape: Shape, function: Function, state: State) -> Coroutine {
         let coroutine = Coroutine(Object::with_shape(vm, shape));

@@ -69,10 +69,12 @@ impl Realm {
     }
 
     /// Where an intrinsic object is, or zero until it is made.
+    #[inline(always)]
     pub const fn object_offset(id: Known) -> u32 {
         OBJECTS + id as u32 * 4
     }
 
+    #[inline(always)]
     pub const fn shape_offset(id: KnownShape) -> u32 {
         SHAPES + id as u32 * 4
     }

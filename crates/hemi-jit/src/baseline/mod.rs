@@ -340,6 +340,11 @@ impl<M: MacroAssembler> Compiler<'_, M> {
             Insn::CreateArray(op) => self.create_array(op),
             Insn::IteratorStep(op) => self.iterator_step(op),
             Insn::ForInNext(op) => self.for_in_next(op),
+            Insn::Suspend(op) => {
+                self.asm.mov(W32, LEFT, slot(op.coroutine));
+                self.asm.mov(W32, RIGHT, crate::stubs::coroutines::suspension(op));
+                self.call_stub();
+            }
             Insn::Resume(op) => self.resume(op),
 
             Insn::CloneScope(_)
@@ -357,7 +362,6 @@ impl<M: MacroAssembler> Compiler<'_, M> {
             | Insn::GetIterator(_)
             | Insn::IteratorClose(_)
             | Insn::ForInPrepare(_)
-            | Insn::Suspend(_)
             | Insn::Restore(_) => self.call_stub(),
         }
     }

@@ -3,6 +3,7 @@
 mod arithmetic;
 mod calls;
 mod collecting;
+pub mod coroutines;
 pub mod elements;
 mod intrinsics;
 mod objects;
@@ -123,6 +124,8 @@ impl<M: MacroAssembler> Builder<M> {
             Opcode::InstanceOf => objects::instance_of(asm, slow),
             Opcode::Construct => objects::prepare_construct(asm, slow),
             Opcode::ForInNext => objects::for_in_next(asm, slow),
+            Opcode::Suspend => coroutines::suspend(asm, slow),
+            Opcode::Restore => coroutines::restore(asm, slow),
             _ if !for_baseline => {}
             Opcode::CreateClosure => objects::create_closure(asm, slow),
             _ => arithmetic::operator(asm, opcode, slow),

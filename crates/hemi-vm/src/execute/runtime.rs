@@ -8,7 +8,21 @@ use crate::{
 };
 use hemi_bytecode::{ConstIdx, Constant, Reg, Runtime};
 
+/// The steps of every async call are kept apart from the rest, whose many locals make a large frame.
+#[inline(always)]
 pub(super) fn call(vm: &mut Vm, at: Activation, function: Runtime, first: Reg) -> JsResult<Value> {
+    let arg = |index| at.frame.nth(first, index);
+    let coroutine = || arg(0).assume::<Coroutine>();
+    match function {
+        Runtime::CreateAsyncFunction => Ok(Coroutine::new_async(vm, at.frame.callee()).into()),
+        Runtime::Await => coroutine().start_await(vm, arg(1)),
+        Runtime::AsyncResolve => coroutine().finish_async(vm, Ok(arg(1))),
+        _ => call_rare(vm, at, function, first),
+    }
+}
+
+#[inline(never)]
+fn call_rare(vm: &mut Vm, at: Activation, function: Runtime, first: Reg) -> JsResult<Value> {
     let arg = |index| at.frame.nth(first, index);
     let coroutine = || arg(0).assume::<Coroutine>();
     let done = |()| Value::UNDEFINED;
@@ -108,9 +122,7 @@ pub(super) fn call(vm: &mut Vm, at: Activation, function: Runtime, first: Reg) -
         Runtime::GetAsyncIterator => arg(0).async_iterator_object(vm),
 
         Runtime::CreateGenerator => Coroutine::new_generator(vm, at.frame.callee()).map(Value::from),
-        Runtime::CreateAsyncFunction => Ok(Coroutine::new_async(vm, at.frame.callee()).into()),
-        Runtime::Await => coroutine().start_await(vm, arg(1)),
-        Runtime::AsyncResolve => coroutine().finish_async(vm, Ok(arg(1))),
+        Runtime::CreateAsyncFunction | Runtime::Await | Runtime::AsyncResolve => call(vm, at, function, first),
         Runtime::AsyncReject => coroutine().finish_async(vm, Err(arg(1))),
         Runtime::YieldResult => {
             coroutine().yield_result(vm);

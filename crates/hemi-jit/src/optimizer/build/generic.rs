@@ -65,6 +65,7 @@ impl Builder<'_> {
             | Insn::GetMethod(op::GetMethod { site: at, .. }) => [0, site(at)],
             Insn::SetNamed(op::SetNamed { object, site: at, .. })
             | Insn::DefineNamed(op::DefineNamed { object, site: at, .. }) => [slot(object), site(at)],
+            Insn::Suspend(op) => [slot(op.coroutine), crate::stubs::coroutines::suspension(op)],
             Insn::SetKeyed(op) => [slot(op.object), slot(op.key)],
             Insn::GetKeyed(op::GetKeyed { object: reg })
             | Insn::In(op::In { key: reg })

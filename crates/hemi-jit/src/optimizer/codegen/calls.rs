@@ -90,7 +90,7 @@ impl<M: MacroAssembler> Generator<'_, M> {
         self.enter(node, place, window, code);
     }
 
-    /// `operands` are registers of the instruction's frame, or the offset of its site.
+    /// `operands` are registers of the instruction's frame, the offset of its site, or what its stub wants.
     pub(super) fn call_stub(
         &mut self,
         node: NodeId,
@@ -108,12 +108,13 @@ impl<M: MacroAssembler> Generator<'_, M> {
                 Opcode::SetNamed | Opcode::DefineNamed | Opcode::GetKeyed | Opcode::SetKeyed => {
                     asm.mov(W64, BASE, first)
                 }
-                Opcode::In | Opcode::InstanceOf => asm.mov(W64, LEFT, first),
+                Opcode::In | Opcode::InstanceOf | Opcode::Suspend => asm.mov(W64, LEFT, first),
                 Opcode::Construct | Opcode::ForInNext => asm.lea(W64, LEFT, first),
                 _ => {}
             }
             match opcode {
                 Opcode::SetKeyed => asm.mov(W64, RIGHT, slot(Slot(operands[1] as u16))),
+                Opcode::Suspend => asm.mov(W32, RIGHT, operands[1]),
                 _ if operands[1] != 0 => asm.lea(W64, SITE, site),
                 _ => {}
             }

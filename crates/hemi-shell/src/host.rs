@@ -1,6 +1,6 @@
 //! The functions that the shell gives to scripts.
 
-use hemi::{Arguments, Error, HandleScope, Local, Platform, Script};
+use hemi::{Arguments, DefaultPlatform, Error, HandleScope, Local, Platform, Script};
 use std::io::{self, Write};
 use std::path::Path;
 
@@ -60,5 +60,5 @@ fn quit<'s>(scope: &mut HandleScope<'s>, args: &Arguments<'_>) -> Result<Local<'
 }
 
 pub fn now<'s>(scope: &mut HandleScope<'s>, _: &Arguments<'_>) -> Result<Local<'s>, Error> {
-    Ok(scope.number(Platform::shared().now().as_secs_f64() * 1000.0))
+    Ok(scope.number(DefaultPlatform::shared().monotonic_time().as_secs_f64() * 1000.0))
 }

@@ -14,7 +14,7 @@ mod timers;
 
 use agents::Agents;
 use clap::Parser;
-use hemi::{Context, Error, HandleScope, Isolate, Module, ModuleStatus, Platform, Script};
+use hemi::{Context, Error, HandleScope, Isolate, Module, ModuleStatus, Script};
 use modules::Modules;
 use options::{Input, Options};
 use std::process::exit;
@@ -30,8 +30,7 @@ fn main() {
         return batch::serve();
     }
     if options.perf_map {
-        Platform::enable_perf_map()
-            .unwrap_or_else(|error| fail(&format!("cannot write the perf map: {error}"), BAD_USAGE));
+        hemi::enable_perf_map().unwrap_or_else(|error| fail(&format!("cannot write the perf map: {error}"), BAD_USAGE));
     }
     // The system frees the heap faster than dropping it would.
     exit(run_all(&options, &mut new_isolate(&options)))

@@ -14,6 +14,8 @@ pub enum Error {
     Type(String),
     /// By a [`TerminationHandle`](crate::TerminationHandle).
     Terminated,
+    /// The isolate's [deadline](crate::Isolate::set_deadline) has passed.
+    TimedOut,
     HeapLimit,
     /// A native function or the engine panicked. The isolate runs no more.
     Panicked,
@@ -80,11 +82,12 @@ impl Error {
         let vm = &mut *scope.vm;
         let location = vm.throw_site();
         let Ok(Err(value)) = vm.catch::<()>(Err(thrown)) else {
-            return match vm.take_termination() {
+            let error = match vm.take_termination() {
                 Some(Termination::HeapLimit) => Error::HeapLimit,
                 Some(Termination::Panic) => Error::Panicked,
                 Some(Termination::Requested) | None => Error::Terminated,
             };
+            return scope.owner.termination_error(vm, error);
         };
         let location = location.or_else(|| value.as_object()?.creation_site(vm)).map(SourceLocation::new);
         let summary = summarize(vm, value);
@@ -113,7 +116,7 @@ impl Error {
             }
             Error::Message(message) => vm.throw_error(ErrorType::Error, &message),
             Error::Type(message) => vm.throw_error(ErrorType::Type, &message),
-            Error::Terminated => vm.terminate(Termination::Requested),
+            Error::Terminated | Error::TimedOut => vm.terminate(Termination::Requested),
             Error::HeapLimit => vm.terminate(Termination::HeapLimit),
             Error::Panicked => vm.terminate(Termination::Panic),
         }
@@ -126,6 +129,7 @@ impl fmt::Display for Error {
             Error::Exception(exception) => &exception.summary,
             Error::Message(message) | Error::Type(message) => message,
             Error::Terminated => "the script was terminated",
+            Error::TimedOut => "the script timed out",
             Error::HeapLimit => "the script reached the heap limit",
             Error::Panicked => "the isolate was stopped by a panic",
         })

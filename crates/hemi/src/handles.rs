@@ -1,18 +1,25 @@
 //! Handles are indices into the isolate's tables of roots, so no raw reference ever leaves the engine.
 
-use crate::HandleScope;
+use crate::termination::Deadline;
+use crate::{HandleScope, Platform};
 use hemi_vm::{Value, Vm};
 use std::marker::PhantomData;
 use std::sync::{Arc, Mutex, PoisonError};
 
 /// Stands for an isolate, in handles that may outlive it.
-#[derive(Debug, Default)]
+#[derive(Debug)]
 pub(crate) struct Owner {
+    pub(crate) platform: Arc<dyn Platform>,
+    pub(crate) deadline: Mutex<Deadline>,
     /// Slots of [`Global`]s that were dropped, perhaps on another thread.
     dropped: Mutex<Vec<u32>>,
 }
 
 impl Owner {
+    pub(crate) fn new(platform: Arc<dyn Platform>) -> Arc<Owner> {
+        Arc::new(Owner { platform, deadline: Mutex::default(), dropped: Mutex::default() })
+    }
+
     pub(crate) fn release_dropped(&self, vm: &mut Vm) {
         let mut dropped = self.dropped.lock().unwrap_or_else(PoisonError::into_inner);
         dropped.drain(..).for_each(|slot| vm.handles().release_persistent(slot));

@@ -1,7 +1,6 @@
 use crate::handles::Owner;
-use crate::{Global, HandleScope, Platform};
-use hemi_base::Guard;
-use hemi_vm::{HeapOptions, Mailbox, OptimizerOptions, Realm, Vm, VmOptions};
+use crate::{Alarm, DefaultPlatform, Global, HandleScope, IsolateGroup, Platform};
+use hemi_vm::{HeapOptions, OptimizerOptions, Realm, Vm, VmOptions};
 use std::io;
 use std::num::NonZeroU32;
 use std::sync::Arc;
@@ -18,7 +17,8 @@ pub enum Tier {
 
 #[derive(Clone, Debug)]
 pub struct CreateParams {
-    pub platform: Arc<Platform>,
+    pub platform: Arc<dyn Platform>,
+    pub group: IsolateGroup,
     /// The most bytes that scripts may keep alive, up to 2.5 GB. A script that needs more ends with
     /// [`Error::HeapLimit`](crate::Error::HeapLimit).
     pub heap_limit: usize,
@@ -39,7 +39,8 @@ pub struct CreateParams {
 impl Default for CreateParams {
     fn default() -> CreateParams {
         CreateParams {
-            platform: Platform::shared(),
+            platform: DefaultPlatform::shared(),
+            group: IsolateGroup::shared(),
             heap_limit: HeapOptions::default().limit,
             max_tier: Tier::Optimizer,
             jitless: false,
@@ -63,6 +64,7 @@ pub struct HeapStatistics {
 pub struct Isolate {
     pub(crate) vm: Box<Vm>,
     pub(crate) owner: Arc<Owner>,
+    pub(crate) alarm: Option<Alarm>,
 }
 
 impl Isolate {
@@ -82,7 +84,7 @@ impl Isolate {
             can_block: params.can_block,
             on_bytecode: params.on_bytecode,
         };
-        Ok(Isolate { vm: Vm::new(&params.platform.group, options)?, owner: Arc::default() })
+        Ok(Isolate { vm: Vm::new(&params.group.0, options)?, owner: Owner::new(params.platform), alarm: None })
     }
 
     /// Runs `body` in `context`. The [`Local`](crate::Local)s that it makes last until it returns.
@@ -95,10 +97,6 @@ impl Isolate {
             let realm = context.0.value(vm, &self.owner).assume();
             vm.in_realm(realm, |vm| HandleScope::run(vm, &self.owner, body))
         })
-    }
-
-    pub fn termination_handle(&self) -> TerminationHandle {
-        TerminationHandle(self.vm.guard().clone(), self.vm.mailbox().clone())
     }
 
     pub fn heap_statistics(&self) -> HeapStatistics {
@@ -126,18 +124,5 @@ impl Context {
     pub fn new_in(scope: &mut HandleScope<'_>) -> Context {
         let realm = Realm::new(scope.vm);
         Context(Global::from_value(scope.vm, scope.owner, realm.into()))
-    }
-}
-
-/// Stops an isolate's script from any thread.
-#[derive(Clone, Debug)]
-pub struct TerminationHandle(Arc<Guard>, Arc<Mailbox>);
-
-impl TerminationHandle {
-    /// Ends the running script, or else the next, with [`Error::Terminated`](crate::Error::Terminated). Scripts
-    /// cannot catch that, and the isolate stays usable.
-    pub fn terminate(&self) {
-        self.0.interrupt();
-        self.1.ring();
     }
 }

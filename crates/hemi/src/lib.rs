@@ -26,6 +26,7 @@
 
 mod error;
 mod function;
+mod group;
 mod handles;
 mod isolate;
 mod module;
@@ -33,15 +34,20 @@ mod platform;
 mod scope;
 mod script;
 mod shared;
+mod termination;
 mod value;
 
 pub use error::{Error, Exception, SourceLocation};
 pub use function::Arguments;
+pub use group::IsolateGroup;
 pub use handles::{Global, Local};
 pub use hemi_vm::OptimizerOptions;
-pub use isolate::{Context, CreateParams, HeapStatistics, Isolate, TerminationHandle, Tier};
+pub use isolate::{Context, CreateParams, HeapStatistics, Isolate, Tier};
 pub use module::{DynamicImport, GlobalModule, Module, ModuleRequest, ModuleStatus};
-pub use platform::Platform;
+pub use platform::{
+    Alarm, DefaultPlatform, DelayedTasksPlatform, Platform, PredictablePlatform, WorkerTask, enable_perf_map,
+};
 pub use scope::HandleScope;
 pub use script::Script;
 pub use shared::SharedMemory;
+pub use termination::TerminationHandle;

@@ -19,7 +19,7 @@ impl Local<'_> {
 
 impl<'s> HandleScope<'s> {
     /// A `SharedArrayBuffer` of `memory`. Fails unless that comes from an isolate in the same sandbox, as the first
-    /// 128 living isolates of one [`Platform`](crate::Platform) are.
+    /// 128 living isolates of one [`IsolateGroup`](crate::IsolateGroup) are.
     pub fn shared_array_buffer(&mut self, memory: &SharedMemory) -> Result<Local<'s>, Error> {
         let buffer: ArrayBuffer = self.vm.create(Known::SharedArrayBufferPrototype);
         self.attempt(|vm| buffer.share(vm, memory.0.clone()))?;

@@ -105,6 +105,18 @@ fn termination_cannot_be_caught_and_leaves_the_isolate_usable() {
 }
 
 #[test]
+fn a_passed_deadline_stops_every_script_until_it_is_replaced() {
+    in_each_tier(CreateParams::default(), |isolate, context| {
+        isolate.set_timeout(std::time::Duration::from_millis(10));
+        for code in ["try { for (;;); } catch {}", "1"] {
+            assert!(matches!(isolate.scope(context, |scope| eval(scope, code)), Err(Error::TimedOut)), "{code}");
+        }
+        isolate.set_timeout(std::time::Duration::from_secs(3600));
+        assert_eq!(isolate.scope(context, |scope| eval(scope, "1")).unwrap(), "1");
+    });
+}
+
+#[test]
 fn the_heap_limit_ends_the_script() {
     in_each_tier(CreateParams { heap_limit: 16 << 20, ..CreateParams::default() }, |isolate, context| {
         for grow in ["list = { list }", "list = [list, 'x'.repeat(1e5).toUpperCase()]"] {

@@ -189,7 +189,7 @@ unsafe fn interpret(vm: &mut Vm, mut call: Call, mut entry: EntryRef, mut resume
                         ($name:ident, |$window:ident| $prepare:expr) => {{
                             let op::$name { window: $window, argc } = op::$name::read(pc);
                             frame.set($window.plus(Reg::THIS.0 + argc), acc);
-                            $prepare;
+                            let () = $prepare;
                             if !frame.get($window.plus(Reg::CALLEE.0)).is_callable(vm) {
                                 execute!($name);
                             }

@@ -301,11 +301,10 @@ impl Vm {
         let Some(record) = self.tiering.records.get_mut(&status.0) else { return };
         record.exits = record.exits.saturating_add(1);
         let is_tolerated = !reason.is_misprediction() && record.exits <= TOLERATED_EXITS;
-        if reason.is_misprediction() || (reason == ExitReason::Unreached && !is_tolerated) {
-            if !record.blamed.contains(&blame) {
-                record.blamed.push(blame);
-                blame.count_exit(self);
-            }
+        let is_to_blame = reason.is_misprediction() || (reason == ExitReason::Unreached && !is_tolerated);
+        if is_to_blame && !record.blamed.contains(&blame) {
+            record.blamed.push(blame);
+            blame.count_exit(self);
         }
         if !is_tolerated {
             self.discard(status, format_args!("{reason:?}"));

@@ -57,7 +57,7 @@ fn store_data(vm: &Vm, object: Object, handler: Handler, value: Value) -> bool {
 #[inline(always)]
 pub(crate) fn quick_set(vm: &Vm, base: Value, site: Site, value: Value, is_definition: bool) -> bool {
     !base.is_number()
-        && !(is_definition && site.load(vm.cage()).tag == Handler::MEGAMORPHIC)
+        && (!is_definition || site.load(vm.cage()).tag != Handler::MEGAMORPHIC)
         && site
             .find(vm, Access::Set, vm.cage().read(base.payload()))
             .is_some_and(|handler| store_data(vm, Object(base.payload()), handler, value))

@@ -30,6 +30,9 @@ pub struct Options {
     /// How deeply statements and expressions may nest. Larger programs take longer, and use more registers
     #[arg(long, value_name = "N", default_value_t = 4, value_parser = clap::value_parser!(u32).range(1..=12))]
     depth: u32,
+    /// Repeat calls until the usual thresholds are met, in place of --eager-tiers. Slower, but with richer feedback
+    #[arg(long)]
+    hot: bool,
     /// The shell to test [default: a fresh release build]
     #[arg(long)]
     shell: Option<PathBuf>,
@@ -42,7 +45,8 @@ pub struct Options {
 pub fn run(options: &Options) -> Result<bool> {
     let grammar = Grammar::parse(include_str!("fuzz/grammar.txt"))?;
     let seeds = (u64::from(options.seed)..).take(options.count as usize);
-    let programs = seeds.map(|seed| (seed, Program::generate(&grammar, seed, options.depth)));
+    let facts = if options.hot { grammar.hot } else { 0 };
+    let programs = seeds.map(|seed| (seed, Program::generate(&grammar, seed, facts, options.depth)));
     if options.print {
         programs.for_each(|(seed, program)| println!("// Seed {seed}\n{}", program.text()));
         return Ok(true);
@@ -52,7 +56,7 @@ pub fn run(options: &Options) -> Result<bool> {
     let (mut count, mut faults) = (0, 0);
     for (seed, program) in programs {
         count += 1;
-        if let Some(fault) = find_fault(&mut worker, &program, &modes(seed))? {
+        if let Some(fault) = find_fault(&mut worker, &program, &modes(seed, options.hot))? {
             report(&mut worker, seed, program, fault)?;
             faults += 1;
         }
@@ -65,11 +69,14 @@ pub fn run(options: &Options) -> Result<bool> {
 }
 
 /// The flags of each run that is compared with the interpreter's.
-fn modes(seed: u64) -> [String; 3] {
+fn modes(seed: u64, is_hot: bool) -> [String; 3] {
+    // The first of the hot runs compiles on the background thread.
+    let (plain, stressed, scale) =
+        if is_hot { ("--max-tier=optimizer", "--sync-optimizer", 10) } else { ("--eager-tiers", "--eager-tiers", 1) };
     [
-        "--eager-tiers".to_owned(),
-        format!("--eager-tiers --force-deopt={}", 10 + seed % 291),
-        format!("--eager-tiers --gc-stress={}", 20 + seed % 281),
+        plain.to_owned(),
+        format!("{stressed} --force-deopt={}", 10 + seed % (291 * scale)),
+        format!("{stressed} --gc-stress={}", 20 * scale + seed % (281 * scale)),
     ]
 }
 

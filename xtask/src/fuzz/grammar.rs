@@ -8,6 +8,8 @@ pub type Facts = u32;
 pub struct Grammar {
     /// The first is the whole program.
     pub rules: Vec<Rule>,
+    /// Holds everywhere in a program that is to become hot at the usual thresholds.
+    pub hot: Facts,
 }
 
 pub struct Rule {
@@ -59,11 +61,12 @@ impl Grammar {
             all.extend(choices.split(" ;; ").map(str::trim).filter(|choice| !choice.is_empty()));
         }
         let mut names = Names { rules: entries.iter().map(|entry| entry.0).collect(), facts: Vec::new() };
+        let hot = names.fact("hot");
         let rule = |(name, kind, choices): (_, _, Vec<_>)| {
             let choices = choices.into_iter().map(|text| names.choice(text)).collect::<Result<_>>()?;
             Ok(Rule { name, kind, choices })
         };
-        Ok(Grammar { rules: entries.into_iter().map(rule).collect::<Result<_>>()? })
+        Ok(Grammar { rules: entries.into_iter().map(rule).collect::<Result<_>>()?, hot })
     }
 }
 

@@ -42,7 +42,7 @@ pub struct Program<'a> {
 }
 
 impl Program<'_> {
-    pub fn generate(grammar: &Grammar, seed: u64, max_depth: u32) -> Program<'_> {
+    pub fn generate(grammar: &Grammar, seed: u64, facts: Facts, max_depth: u32) -> Program<'_> {
         let mut random = Rng::with_seed(seed);
         // A program that has few features uses each often, so they meet.
         let mut weigh = |(index, choice): (usize, &Choice)| {
@@ -51,7 +51,7 @@ impl Program<'_> {
         let weights = grammar.rules.iter().map(|rule| rule.choices.iter().enumerate().map(&mut weigh).collect());
         let mut generator = Generator { grammar, weights: weights.collect(), random, max_depth };
         let roots = (0..grammar.rules.len()).filter(|&rule| rule == 0 || grammar.rules[rule].kind == Kind::Declaration);
-        Program { grammar, trees: roots.map(|rule| generator.tree(rule, 0, 0)).collect() }
+        Program { grammar, trees: roots.map(|rule| generator.tree(rule, facts, 0)).collect() }
     }
 
     /// Has only the declarations whose names are used.

@@ -26,6 +26,8 @@ enum Suite {
     Octane,
     /// The time to compile TypeScript lazily, against Node
     Parse,
+    /// The time to optimize functions of two sizes, against V8's Maglev
+    Optimize,
     /// The standard library's most used functions, each on a small and a large input
     Builtins,
     /// Idioms that are quadratic in some engines: the time for ten times the input, as a multiple
@@ -50,6 +52,9 @@ pub struct Options {
     /// The shell to measure [default: a fresh release build]
     #[arg(long)]
     shell: Option<PathBuf>,
+    /// A flag for the shell in the programs and Octane suites, such as --max-tier=baseline
+    #[arg(long, allow_hyphen_values = true)]
+    flag: Option<String>,
     /// Seconds before a run counts as hung
     #[arg(long, default_value_t = 600)]
     timeout: u64,
@@ -63,15 +68,16 @@ pub fn run(options: &Options) -> Result<bool> {
     for &suite in &options.suites {
         let only = &options.only;
         let (cases, mut engines, peers): (_, _, &[Peer]) = match suite {
-            Suite::Programs => (cases::programs(only)?, vec![hemi(None)], &Peer::ALL),
+            Suite::Programs => (cases::programs(only)?, vec![hemi(options.flag.as_deref())], &Peer::ALL),
             Suite::Jitless => (cases::programs(only)?, vec![hemi(Some("--jitless"))], &[Peer::Quickjs]),
-            Suite::Octane => (cases::octane(only, true)?, vec![hemi(None)], &Peer::ALL),
+            Suite::Octane => (cases::octane(only, true)?, vec![hemi(options.flag.as_deref())], &Peer::ALL),
             Suite::Parse => (cases::parse(only)?, vec![hemi(None)], &[Peer::Node]),
+            Suite::Optimize => (cases::optimize(only)?, vec![hemi(Some("--sync-optimizer"))], &[Peer::Node]),
             Suite::Builtins => (cases::builtins(only)?, vec![hemi(None)], &Peer::ALL),
             Suite::Scaling => (cases::scaling(only)?, vec![hemi(None)], &[]),
             Suite::Check => {
                 let cases = cases::programs(only)?.into_iter().chain(cases::octane(only, false)?).collect();
-                (cases, [Some("--jitless"), None, Some("--eager-tiers")].map(hemi).into(), &[])
+                (cases, [Some("--jitless"), Some("--max-tier=baseline"), None, Some("--eager-tiers")].map(hemi).into(), &[])
             }
         };
         if cases.is_empty() {

@@ -39,6 +39,8 @@ pub enum Goal {
     Score,
     /// To print `NAME: MICROSECONDS` first, and this line last.
     Timed(String),
+    /// To print `NAME: MICROSECONDS` first and `done` last, while optimizing on the main thread.
+    Pause,
     /// To print `ratio: R` first, with `R` at most this.
     Ratio(f64),
     /// To be compiled and not run. The figure is the time that the engine reports.
@@ -54,6 +56,7 @@ impl Case {
             Goal::LastLine(line) => ends_with(line).then_some(finished.elapsed.as_secs_f64() * 1000.0),
             Goal::Score => printed(),
             Goal::Timed(line) => printed().filter(|_| ends_with(line)),
+            Goal::Pause => printed().filter(|_| ends_with("done")),
             Goal::Ratio(limit) => printed().filter(|ratio| ratio <= limit),
             Goal::Compile => finished.stderr.split_once("compile: ")?.1.split_once(" ms")?.0.parse().ok(),
         };
@@ -119,14 +122,28 @@ fn scripts_beside(runner: &Path) -> Result<Vec<PathBuf>> {
 pub fn builtins(only: &[String]) -> Result<Vec<Case>> {
     let harness = crate::project_root().join("bench/builtins/harness.js");
     let (topics, expected) = (scripts_beside(&harness)?, fs::read_to_string(harness.with_file_name("expected.txt"))?);
-    let (folder, mut cases) = (install::dir("builtins")?, Vec::new());
+    let (parts, mut cases) = ([vec![harness], topics].concat(), Vec::new());
     for (name, line) in named_lines(&expected, only) {
-        let (choice, script) = (folder.join("choice.js"), folder.join(format!("{}.js", name.replace('/', "."))));
-        fs::write(&choice, format!("const WANTED = {name:?}"))?;
-        concatenate([choice, harness.clone()].into_iter().chain(topics.clone()), &script)?;
+        let script = with_choice("builtins", name, &parts)?;
         cases.push(Case { name: name.to_owned(), script, goal: Goal::Timed(line.to_owned()) });
     }
     Ok(cases)
+}
+
+pub fn optimize(only: &[String]) -> Result<Vec<Case>> {
+    let names = ["guards", "branches", "calls", "loops"].into_iter().flat_map(|kind| [40, 400].map(|size| format!("{kind}/{size}")));
+    let driver = [crate::project_root().join("bench/optimize.js")];
+    let case = |name: String| Ok(Case { script: with_choice("optimize", &name, &driver)?, name, goal: Goal::Pause });
+    names.filter(|name| is_wanted(only, name)).map(case).collect()
+}
+
+/// A script of `parts`, which read the case's name from `WANTED`.
+fn with_choice(suite: &str, name: &str, parts: &[PathBuf]) -> Result<PathBuf> {
+    let folder = install::dir(suite)?;
+    let (choice, script) = (folder.join("choice.js"), folder.join(format!("{}.js", name.replace('/', "."))));
+    fs::write(&choice, format!("const WANTED = {name:?}"))?;
+    concatenate([choice].into_iter().chain(parts.iter().cloned()), &script)?;
+    Ok(script)
 }
 
 pub fn scaling(only: &[String]) -> Result<Vec<Case>> {

@@ -19,16 +19,16 @@ impl Peer {
 }
 
 pub struct Engine {
-    pub name: &'static str,
+    pub name: String,
     /// `None` for Hemi.
     pub peer: Option<Peer>,
     program: PathBuf,
-    flag: Option<&'static str>,
+    flag: Option<String>,
 }
 
 impl Engine {
-    pub fn hemi(shell: &Path, flag: Option<&'static str>) -> Engine {
-        Engine { name: flag.unwrap_or("hemi"), peer: None, program: shell.to_owned(), flag }
+    pub fn hemi(shell: &Path, flag: Option<&str>) -> Engine {
+        Engine { name: flag.unwrap_or("hemi").to_owned(), peer: None, program: shell.to_owned(), flag: flag.map(str::to_owned) }
     }
 
     /// Installs the peer if that has not been done.
@@ -40,17 +40,18 @@ impl Engine {
             Peer::Bun => ("bun", install::npm_package(&format!("@oven/bun-{os}-{bun_cpu}"), "1")?, "bin/bun"),
             Peer::Quickjs => ("quickjs", install::conda_package("quickjs")?, "bin/qjs"),
         };
-        Ok(Engine { name, peer: Some(peer), program: package.join(binary), flag: None })
+        Ok(Engine { name: name.to_owned(), peer: Some(peer), program: package.join(binary), flag: None })
     }
 
     pub fn command(&self, case: &Case) -> Command {
         let mut command = Command::new(&self.program);
         let as_script = crate::project_root().join("bench/as-script.cjs");
         match (self.peer, &case.goal) {
-            (None, Goal::Compile) => command.args(self.flag).args(["--check", "--time-compile"]),
-            (None, _) => command.args(self.flag),
+            (None, Goal::Compile) => command.args(&self.flag).args(["--check", "--time-compile"]),
+            (None, _) => command.args(&self.flag),
             (Some(Peer::Quickjs), _) => command.arg("--script"),
             (Some(_), Goal::Compile) => command.arg(as_script).arg("--time-compile"),
+            (Some(_), Goal::Pause) => command.args(["--max-opt=2", "--no-sparkplug", "--no-concurrent-recompilation", "--no-concurrent-osr"]).arg(as_script),
             (Some(_), Goal::Score | Goal::Timed(_) | Goal::Ratio(_)) => command.arg(as_script),
             (Some(_), Goal::LastLine(_)) => &mut command,
         };

@@ -42,7 +42,7 @@ impl Table {
         let unit = match suite {
             Suite::Check => "results",
             Suite::Octane => "score and peak MB",
-            Suite::Builtins => "microseconds and peak MB",
+            Suite::Builtins | Suite::Optimize => "microseconds and peak MB",
             Suite::Scaling => "ratio and peak MB",
             _ => "ms and peak MB",
         };

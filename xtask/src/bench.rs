@@ -77,7 +77,11 @@ pub fn run(options: &Options) -> Result<bool> {
             Suite::Scaling => (cases::scaling(only)?, vec![hemi(None)], &[]),
             Suite::Check => {
                 let cases = cases::programs(only)?.into_iter().chain(cases::octane(only, false)?).collect();
-                (cases, [Some("--jitless"), Some("--max-tier=baseline"), None, Some("--eager-tiers")].map(hemi).into(), &[])
+                (
+                    cases,
+                    [Some("--jitless"), Some("--max-tier=baseline"), None, Some("--eager-tiers")].map(hemi).into(),
+                    &[],
+                )
             }
         };
         if cases.is_empty() {

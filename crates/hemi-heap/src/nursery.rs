@@ -24,13 +24,24 @@ pub(crate) struct Nursery {
     pub(crate) used: usize,
     capacity: usize,
     max_capacity: usize,
+    /// Since it last grew.
+    copied_bytes: usize,
 }
 
 impl Nursery {
     pub(crate) fn new(max_bytes: usize) -> Nursery {
         let max_capacity = (max_bytes / BLOCK_SIZE as usize).clamp(INITIAL_BLOCKS, MAX_BLOCKS);
         let blocks = Vec::new();
-        Nursery { cursor: 0, limit: 0, block_end: 0, blocks, used: 0, capacity: INITIAL_BLOCKS, max_capacity }
+        Nursery {
+            cursor: 0,
+            limit: 0,
+            block_end: 0,
+            blocks,
+            used: 0,
+            capacity: INITIAL_BLOCKS,
+            max_capacity,
+            copied_bytes: 0,
+        }
     }
 
     pub(crate) fn capacity_bytes(&self) -> usize {
@@ -56,9 +67,13 @@ impl Nursery {
         self.used += 1;
     }
 
-    /// Grows while much survives, which gives cells more time to die.
+    /// Growing gives cells more time to die, and costs the first touch of as many pages again. So it waits until
+    /// copying survivors has cost about as much.
     pub(crate) fn resize(&mut self, survived_bytes: usize) {
-        if self.is_full() && (self.capacity < EAGER_BLOCKS || survived_bytes > self.capacity_bytes() / 32) {
+        self.copied_bytes += survived_bytes;
+        let is_worth_it = survived_bytes > self.capacity_bytes() / 32 && self.copied_bytes > self.capacity_bytes();
+        if self.is_full() && (self.capacity < EAGER_BLOCKS || is_worth_it) {
+            self.copied_bytes = 0;
             self.capacity = (self.capacity * 2).min(self.max_capacity);
         }
     }

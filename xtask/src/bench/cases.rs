@@ -131,7 +131,9 @@ pub fn builtins(only: &[String]) -> Result<Vec<Case>> {
 }
 
 pub fn optimize(only: &[String]) -> Result<Vec<Case>> {
-    let names = ["guards", "branches", "calls", "loops"].into_iter().flat_map(|kind| [40, 400].map(|size| format!("{kind}/{size}")));
+    let names = ["guards", "branches", "calls", "loops"]
+        .into_iter()
+        .flat_map(|kind| [40, 400].map(|size| format!("{kind}/{size}")));
     let driver = [crate::project_root().join("bench/optimize.js")];
     let case = |name: String| Ok(Case { script: with_choice("optimize", &name, &driver)?, name, goal: Goal::Pause });
     names.filter(|name| is_wanted(only, name)).map(case).collect()

@@ -28,7 +28,12 @@ pub struct Engine {
 
 impl Engine {
     pub fn hemi(shell: &Path, flag: Option<&str>) -> Engine {
-        Engine { name: flag.unwrap_or("hemi").to_owned(), peer: None, program: shell.to_owned(), flag: flag.map(str::to_owned) }
+        Engine {
+            name: flag.unwrap_or("hemi").to_owned(),
+            peer: None,
+            program: shell.to_owned(),
+            flag: flag.map(str::to_owned),
+        }
     }
 
     /// Installs the peer if that has not been done.
@@ -51,7 +56,9 @@ impl Engine {
             (None, _) => command.args(&self.flag),
             (Some(Peer::Quickjs), _) => command.arg("--script"),
             (Some(_), Goal::Compile) => command.arg(as_script).arg("--time-compile"),
-            (Some(_), Goal::Pause) => command.args(["--max-opt=2", "--no-sparkplug", "--no-concurrent-recompilation", "--no-concurrent-osr"]).arg(as_script),
+            (Some(_), Goal::Pause) => command
+                .args(["--max-opt=2", "--no-sparkplug", "--no-concurrent-recompilation", "--no-concurrent-osr"])
+                .arg(as_script),
             (Some(_), Goal::Score | Goal::Timed(_) | Goal::Ratio(_)) => command.arg(as_script),
             (Some(_), Goal::LastLine(_)) => &mut command,
         };

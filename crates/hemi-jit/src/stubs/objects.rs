@@ -9,7 +9,7 @@ use hemi_bytecode::Reg as Slot;
 use hemi_vm::abi::{
     self, Access, Construct, FOR_IN_INDEX, FOR_IN_KEYS, FOR_IN_OBJECT, FOR_IN_SHAPE, GetKind, Template, ValueCell,
 };
-use hemi_vm::{Cell, Function, Kind, Object, Shape, ShapeFlags, Value, ValueArray, symbol};
+use hemi_vm::{Cell, Function, Kind, Object, Shape, ShapeFlags, Value, ValueArray, atom, symbol};
 
 /// `LEFT` is the address of the call window. Keeps the accumulator, which is `new.target`.
 pub(super) fn prepare_construct(asm: &mut impl MacroAssembler, slow: Label) {
@@ -81,13 +81,12 @@ pub(super) fn for_in_next(asm: &mut impl MacroAssembler, slow: Label) {
     asm.ret();
 }
 
-/// `LEFT instanceof acc`, for a closure that has constructed an object, and so knows its `prototype`, and that
-/// inherits the original `Symbol.hasInstance`.
+/// `LEFT instanceof acc`, for a function that is not bound, and that inherits the original `Symbol.hasInstance`.
 pub(super) fn instance_of(asm: &mut impl MacroAssembler, slow: Label) {
     let (value, prototype) = (T0, A1);
     let (next, yes, no) = (asm.label(), asm.label(), asm.label());
     asm.mov(W64, value, LEFT);
-    asm.cell_unless(SCRATCH, ACC, Cond::Ne, Kind::Closure, slow);
+    asm.cell_unless(SCRATCH, ACC, Cond::Below, Kind::Native, slow);
     asm.mov(W32, A0, field(ACC, Object::SHAPE));
     asm.mov(W32, DATA, symbol::HAS_INSTANCE.offset());
     properties::probe(asm, Access::Get, slow);
@@ -95,13 +94,21 @@ pub(super) fn instance_of(asm: &mut impl MacroAssembler, slow: Label) {
     asm.load_callee(field(DATA, ValueCell::VALUE), slow);
     asm.mov(W32, SCRATCH, field(CALLEE, Function::SIGNATURE));
     asm.branch(Cond::Ne, W32, SCRATCH, vm_field(abi::vm::HAS_INSTANCE_SIGNATURE), slow);
-    asm.mov(W32, prototype, field(ACC, Function::INSTANCE_SHAPE));
-    asm.branch(Cond::Eq, W32, prototype, 0, slow);
-    asm.mov(W32, prototype, field(prototype, Shape::PROTOTYPE));
-
     asm.if_object(false, value, no);
+
+    let is_inline = asm.label();
+    asm.mov(W32, DATA, atom::PROTOTYPE.offset());
+    properties::probe(asm, Access::Get, slow);
+    asm.mov(W32, prototype, ACC);
+    asm.branch(Cond::Above, W32, A4, GetKind::Overflow as i32, slow);
+    asm.branch_again(Cond::Below, is_inline.near());
+    asm.mov(W32, prototype, field(ACC, Object::OVERFLOW));
+    asm.bind(is_inline);
+    asm.alu(Alu::Add, W32, prototype, DATA);
+    asm.mov(W64, prototype, field(prototype, 0));
+    asm.if_object(false, prototype, slow);
     asm.bind(next);
-    asm.if_kind(Cond::AboveEq, value, Kind::Proxy, slow);
+    [Kind::Proxy, Kind::CallableProxy].into_iter().for_each(|kind| asm.if_kind(Cond::Eq, value, kind, slow));
     asm.mov(W32, value, field(value, Object::SHAPE));
     asm.mov(W32, value, field(value, Shape::PROTOTYPE));
     asm.branch(Cond::Eq, W32, value, prototype, yes.near());

@@ -217,7 +217,7 @@ impl Builder<'_> {
         self.finish_call(call, result);
     }
 
-    pub(super) fn check_instance_shape(&mut self, constructor: NodeId, shape: Shape) {
+    fn check_instance_shape(&mut self, constructor: NodeId, shape: Shape) {
         let found = self.load_word(constructor, INSTANCE_SHAPE);
         self.pinned.push(shape.offset());
         let is_current = self.is_word(found, shape.offset());

@@ -7,8 +7,8 @@ use crate::optimizer::ir::{NodeId, Op, Test};
 use crate::optimizer::types::{Repr, Type};
 use hemi_asm::{Alu, Cond, FloatCond};
 use hemi_bytecode::{Insn, Label, Reg, TypeName, op};
-use hemi_vm::abi::{ExitReason, Helper, Prediction};
-use hemi_vm::{Cell, Function, Intrinsic, Shape, Value, symbol};
+use hemi_vm::abi::{Assumption, ExitReason, Helper, Prediction};
+use hemi_vm::{Cell, Intrinsic, Kind, Object, Shape, Value, atom, symbol};
 
 /// The values for which `typeof` gives `name`.
 pub(super) fn named(name: TypeName) -> Type {
@@ -159,28 +159,43 @@ impl Builder<'_> {
         self.jump_through(index, &table.targets);
     }
 
-    /// `value instanceof acc`, for a constant closure that has constructed an object and so knows its `prototype`.
+    /// The shape of a constant function that inherits the original `Symbol.hasInstance`, where its `prototype` is,
+    /// and what.
+    fn plain_constructor(
+        &self,
+        constructor: NodeId,
+        assumptions: &mut Vec<Assumption>,
+    ) -> Option<(u32, u32, bool, Object)> {
+        let function = self.value_of(constructor)?.as_object().filter(|it| it.kind(self.vm) >= Kind::Native)?;
+        let shape = function.shape(self.vm).offset();
+        let mut predict = |name| self.vm.predict_get(self.realm, shape, name, &mut |it| assumptions.push(it));
+        let (Prediction::Constant(method), Prediction::Slot { offset, in_overflow }) =
+            (predict(symbol::HAS_INSTANCE)?, predict(atom::PROTOTYPE)?)
+        else {
+            return None;
+        };
+        let prototype = self.current_value(function, offset, in_overflow).as_object()?;
+        method.is_intrinsic(self.vm, Intrinsic::FunctionHasInstance).then_some((shape, offset, in_overflow, prototype))
+    }
+
     pub(super) fn instance_of(&mut self, op: op::InstanceOf) {
         let (value, constructor, mut assumptions) = (self.get(op.value), self.acc(), Vec::new());
-        let known = self.value_of(constructor).filter(|_| self.exits() == 0).and_then(|it| it.downcast::<Function>(self.vm)).and_then(|function| {
-            let (shape, name) = (function.shape(self.vm).offset(), symbol::HAS_INSTANCE);
-            let method = self.vm.predict_get(self.realm, shape, name, &mut |it| assumptions.push(it))?;
-            let is_original = matches!(method, Prediction::Constant(it) if it.is_intrinsic(self.vm, Intrinsic::FunctionHasInstance));
-            Some((shape, function.instance_shape(self.vm).filter(|_| is_original)?))
-        });
-        let Some((shape, instance_shape)) = known else { return self.generic(op.into()) };
+        let known = self.plain_constructor(constructor, &mut assumptions).filter(|_| self.exits() == 0);
+        let Some((shape, offset, in_overflow, prototype)) = known else { return self.generic(op.into()) };
         self.check_shape(constructor, &[shape]);
         self.assume(assumptions);
-        self.check_instance_shape(constructor, instance_shape);
+        let (holder, field) = self.slot(constructor, offset, in_overflow);
+        let found = self.load(holder, field, Repr::Tagged, Type::VALUE);
+        let is_unchanged = self.is_same(found, prototype.into());
+        self.guard(is_unchanged, ExitReason::WrongValue);
         let no = self.constant(false);
         self.branch(!is(value, Type::OBJECT), |builder| builder.finish_with(no));
-        let prototype = instance_shape.prototype(self.vm);
-        let own_prototype = self.known_shape(value).map(|shape| Shape::from_offset(shape).prototype(self.vm));
-        if own_prototype == Some(prototype) {
+        if self.known_shape(value).is_some_and(|shape| Shape::from_offset(shape).prototype(self.vm) == Some(prototype))
+        {
             let yes = self.constant(true);
             return self.set(Reg::ACC, yes);
         }
-        let prototype = self.reference(prototype.map_or(0, Cell::offset));
+        let prototype = self.reference(prototype.offset());
         let result = self.shared(
             Op::InheritsFrom,
             &[value, prototype],

@@ -167,6 +167,7 @@ impl Builder<'_> {
             Runtime::ThrowTypeError | Runtime::ThrowReferenceError | Runtime::ThrowConstructorResult => {
                 return self.unreached(op.into());
             }
+            Runtime::ArraySpread => return self.spread_into_literal(op),
             Runtime::RequireObjectCoercible => (!Type::NULLISH, false),
             Runtime::ToObject | Runtime::CheckIteratorResult => (Type::OBJECT, true),
             _ => return self.generic(op.into()),

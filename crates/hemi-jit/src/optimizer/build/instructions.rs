@@ -156,6 +156,8 @@ impl Builder<'_> {
                 self.load_value(Reg::ACC, self.pool(op.template))
             }
 
+            Insn::ArrayPush(op) => self.push_to_literal(op),
+
             Insn::GetIterator(op) => self.get_iterator(op),
             Insn::IteratorStep(op) => self.iterator_step(op),
             Insn::IteratorClose(op) => self.iterator_close(op),
@@ -164,7 +166,6 @@ impl Builder<'_> {
 
             Insn::CreateRegExp(_)
             | Insn::LdaTemplate(_)
-            | Insn::ArrayPush(_)
             | Insn::ForInPrepare(_)
             | Insn::Suspend(_)
             | Insn::Restore(_) => self.generic(insn),

@@ -17,7 +17,7 @@ impl Builder<'_> {
     }
 
     /// What it rests on that arrays are iterated by index, with no iterator object.
-    fn plain_array_iteration(&self) -> Option<Vec<Assumption>> {
+    pub(super) fn plain_array_iteration(&self) -> Option<Vec<Assumption>> {
         let mut assumptions = Vec::new();
         let method = self.builtin_property(Known::ArrayPrototype, symbol::ITERATOR, &mut assumptions)?;
         let next = self.builtin_property(Known::ArrayIteratorPrototype, atom::NEXT, &mut assumptions)?;
@@ -81,7 +81,9 @@ impl Builder<'_> {
         self.speculate(may_be_other || self.exits() > 0, |builder| {
             let (array, index, one) = (builder.get(subject), builder.int32(index), builder.int(1));
             builder.branch(is(array, Type::UNDEFINED), |builder| builder.end_iteration(op.done));
-            builder.add_fact(builder.state.block, array, Type::ARRAY, NodeId::NONE);
+            if builder.type_of(array) != Type::ARRAY {
+                builder.add_fact(builder.state.block, array, Type::ARRAY, NodeId::NONE);
+            }
             if builder.state.is_dead {
                 return;
             }

@@ -111,6 +111,39 @@ impl Builder<'_> {
             .then(|| (0..len).map(|index| self.read_virtual(elements, Elements::VALUES + index * 8)).collect())?
     }
 
+    /// Appends to an array literal, if that is still virtual. Says whether it was.
+    fn extend_virtual(&mut self, array: NodeId, more: &[NodeId]) -> bool {
+        let all =
+            self.virtual_list(array).map(|list| [&list, more].concat()).filter(|all| all.len() < MAX_SLOTS as usize);
+        all.is_some_and(|all| {
+            let length = self.int(all.len() as i32);
+            self.new_elements(&all).inspect(|&elements| self.store(array, ELEMENTS, elements));
+            self.store(array, LENGTH, length);
+            true
+        })
+    }
+
+    pub(super) fn push_to_literal(&mut self, op: op::ArrayPush) {
+        let (array, value) = (self.get(op.array), self.acc());
+        if self.type_of(value).contains(Type::HOLE) || !self.extend_virtual(array, &[value]) {
+            self.generic(op.into());
+        }
+    }
+
+    /// `[...list]`, as in a call that passes on its rest parameter.
+    pub(super) fn spread_into_literal(&mut self, op: op::CallRuntime) {
+        let (array, list) = (self.get(op.first), self.get({ op.first }.plus(1)));
+        let items = self.virtual_list(list).filter(|_| self.is_virtual(array) && self.type_of(list) == Type::ARRAY);
+        if let Some((items, assumptions)) = items.zip(self.plain_array_iteration()) {
+            self.assume(assumptions);
+            if self.extend_virtual(array, &items) {
+                let undefined = self.constant(Value::UNDEFINED);
+                return self.set(Reg::ACC, undefined);
+            }
+        }
+        self.generic(op.into());
+    }
+
     fn registers_from(&mut self, first: Reg, count: u16) -> Vec<NodeId> {
         (0..count).map(|index| self.get(first.plus(index))).collect()
     }

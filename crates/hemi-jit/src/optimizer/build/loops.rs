@@ -11,16 +11,27 @@ use super::{Builder, HOPEFUL_WALKS, State};
 use crate::optimizer::ir::{BlockId, Class, NodeId, Op, Test};
 use crate::optimizer::types::{Repr, Type};
 use hashbrown::HashMap;
+use hemi_asm::Width;
 use hemi_bytecode::{Insn, Reg};
 use hemi_vm::abi::ExitReason;
-use std::rc::Rc;
 
 #[derive(Clone, Default)]
 pub(super) struct LoopFacts {
     /// A bit for each class.
     writes: u32,
     touches_virtuals: bool,
-    variables: HashMap<Reg, Variable>,
+    variables: HashMap<Holder, Variable>,
+}
+
+/// What may change from one iteration to the next.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+enum Holder {
+    Register(Reg),
+    /// Of a virtual cell, which is named by its position among those at the header.
+    Field {
+        cell: usize,
+        offset: u32,
+    },
 }
 
 #[derive(Clone, Copy, Default)]
@@ -41,7 +52,17 @@ pub(super) struct Loop {
     snapshot: u32,
     /// Whether no check that was moved out of the loop has failed.
     may_speculate: bool,
-    parameters: Vec<(Reg, NodeId)>,
+    parameters: Vec<(Holder, NodeId)>,
+}
+
+impl State {
+    /// The fields of the virtual cells, in order.
+    fn holders(&self) -> impl Iterator<Item = Holder> {
+        self.virtuals
+            .iter()
+            .enumerate()
+            .flat_map(|(cell, it)| it.1.fields.iter().map(move |field| Holder::Field { cell, offset: field.0.offset }))
+    }
 }
 
 impl Builder<'_> {
@@ -85,6 +106,19 @@ impl Builder<'_> {
         assigned
     }
 
+    fn field_of(&self, holder: Holder, cells: &[NodeId]) -> Option<NodeId> {
+        let Holder::Field { cell, offset } = holder else { return None };
+        self.read_virtual(cells[cell], offset)
+    }
+
+    /// `cells` are the header's virtual cells. If one has been allocated since, the walk will be repeated.
+    fn held(&mut self, holder: Holder, cells: &[NodeId]) -> NodeId {
+        match holder {
+            Holder::Register(reg) => self.get(reg),
+            Holder::Field { .. } => self.field_of(holder, cells).unwrap_or_else(|| self.int(0)),
+        }
+    }
+
     fn begin_loop(&mut self, header: u32, back_edge: u32) {
         let (key, is_hopeless) = ((self.frame().path, header), self.lessons.walks >= HOPEFUL_WALKS);
         let facts = self.lessons.loops.get(&key).cloned().unwrap_or_default();
@@ -95,18 +129,28 @@ impl Builder<'_> {
             self.materialize(id);
         }
         let assigned = self.assigned_registers(header, back_edge);
-        let varies = |reg: &Reg| is_hopeless || assigned[usize::from(reg.0)] || facts.variables.contains_key(reg);
+        let varies = |reg: &Reg| {
+            is_hopeless || assigned[usize::from(reg.0)] || facts.variables.contains_key(&Holder::Register(*reg))
+        };
         let is_wanted = |reg: &Reg| *reg != Reg::CALLEE && self.frame().is_live(header, *reg);
-        let variables: Vec<Reg> = self.frame().registers().filter(varies).filter(is_wanted).collect();
-        for &reg in &variables {
-            let value = self.get(reg);
+        let mut variables: Vec<_> =
+            self.frame().registers().filter(varies).filter(is_wanted).map(Holder::Register).collect();
+        for &holder in &variables {
+            let value = self.held(holder, &[]);
             self.materialize(value);
         }
+        let cells: Vec<_> = self.state.virtuals.iter().map(|it| it.0).collect();
+        let is_plain = |holder: &Holder| {
+            self.field_of(*holder, &cells)
+                .is_some_and(|value| !self.is_virtual(value) && self.repr(value) != Repr::Word)
+        };
+        variables.extend(self.state.holders().filter(|holder| facts.variables.contains_key(holder)).filter(is_plain));
 
         let (snapshot, mut entries) = (self.new_snapshot(blame, false), Vec::new());
         self.snapshot = Some(snapshot);
-        for reg in variables {
-            let (value, variable) = (self.get(reg), facts.variables.get(&reg).copied().unwrap_or_default());
+        for holder in variables {
+            let (value, variable) =
+                (self.held(holder, &cells), facts.variables.get(&holder).copied().unwrap_or_default());
             let sampled =
                 self.samples.get(&value).map(|&sample| Type::of(self.vm, sample)).filter(|ty| ty.is(Type::NUMBER));
             let guess = variable.guess.or(sampled).map(|ty| ty | variable.ty).filter(|ty| ty.is(Type::NUMBER));
@@ -122,7 +166,7 @@ impl Builder<'_> {
                 ty if ty.is(Type::NUMBER) => (Repr::Float64, Type::NUMBER),
                 ty => (Repr::Tagged, ty | Type::VALUE),
             };
-            entries.push((reg, self.convert(value, repr), (repr, ty)));
+            entries.push((holder, self.convert(value, repr), (repr, ty)));
         }
 
         let (preheader, versions) = (self.state.block, self.state.versions);
@@ -130,11 +174,14 @@ impl Builder<'_> {
         self.act(Op::Jump, &[]);
         self.start_block(&[preheader]);
         let mut parameters = Vec::new();
-        for (reg, _, result) in entries {
+        for (holder, _, result) in entries {
             let parameter = self.new_node(Op::BlockParameter, padded(&[]), result, self.state.block);
             self.graph[self.state.block].parameters.push(parameter);
-            self.set(reg, parameter);
-            parameters.push((reg, parameter));
+            match holder {
+                Holder::Register(reg) => self.set(reg, parameter),
+                Holder::Field { cell, offset } => _ = self.write_virtual(cells[cell], offset, parameter),
+            }
+            parameters.push((holder, parameter));
         }
         (1..Class::COUNT as u8)
             .filter(|class| is_hopeless || facts.writes >> class & 1 != 0)
@@ -159,13 +206,14 @@ impl Builder<'_> {
         };
         self.guard(!Test::Interrupted.of(&[]), ExitReason::Interrupt);
         let parameters = self.loops[index].parameters.clone();
-        let values: Vec<_> = parameters.iter().map(|&(reg, _)| self.get(reg)).collect();
+        let cells: Vec<_> = self.loops[index].state.virtuals.iter().map(|it| it.0).collect();
+        let values: Vec<_> = parameters.iter().map(|&(holder, _)| self.held(holder, &cells)).collect();
         let values: Vec<_> = values.into_iter().map(|value| self.materialize(value)).collect();
         let mut facts = self.lessons.loops.remove(&key).unwrap_or_default();
         let mut was_wrong = self.correct_memory(index, &mut facts);
-        for (&(reg, parameter), &value) in parameters.iter().zip(&values) {
+        for (&(holder, parameter), &value) in parameters.iter().zip(&values) {
             let (ty, used_as, assumed) = (self.type_of(value), self.type_of(parameter), self.graph[parameter].ty);
-            let variable = facts.variables.entry(reg).or_default();
+            let variable = facts.variables.entry(holder).or_default();
             if !ty.is(assumed) {
                 variable.ty |= ty;
                 was_wrong = true;
@@ -202,19 +250,27 @@ impl Builder<'_> {
         };
         let writes = (0..Class::COUNT).filter(is_changed).fold(0, |bits, class| bits | 1 << class);
         facts.writes |= writes;
-        let is_intact =
-            |(id, cell): &(NodeId, Rc<_>)| self.state.virtuals.iter().any(|other| other.0 == *id && other.1 == *cell);
-        let touches_virtuals = !header.virtuals.iter().all(is_intact);
+        let cells: Vec<_> = header.virtuals.iter().map(|it| it.0).collect();
+        let is_parameter = |holder: Holder| parameters.iter().any(|parameter| parameter.0 == holder);
+        let (mut touches_virtuals, mut changed) = (false, Vec::new());
+        for (holder, &(field, before)) in header.holders().zip(header.virtuals.iter().flat_map(|it| &it.1.fields)) {
+            match self.field_of(holder, &cells) {
+                Some(after) if after == before || is_parameter(holder) => {}
+                // A field that is known to change, and still has no parameter, cannot have one.
+                Some(_) if field.width == Width::W64 && !facts.variables.contains_key(&holder) => changed.push(holder),
+                _ => touches_virtuals = true,
+            }
+        }
         facts.touches_virtuals |= touches_virtuals;
-        let is_fixed = |reg: &Reg| frame.is_live(key.1, *reg) && parameters.iter().all(|parameter| parameter.0 != *reg);
+        let is_fixed = |reg: &Reg| frame.is_live(key.1, *reg) && !is_parameter(Holder::Register(*reg));
         let differs = |reg: &Reg| {
             let [before, after] = [header, &self.state].map(|state| state.slots[frame.slot(*reg)]);
             !touches_virtuals
                 && before != after
                 && (before == NodeId::NONE || after == NodeId::NONE || self.resolve(before) != self.resolve(after))
         };
-        let changed: Vec<Reg> = frame.registers().filter(is_fixed).filter(differs).collect();
-        changed.iter().for_each(|&reg| _ = facts.variables.entry(reg).or_default());
+        changed.extend(frame.registers().filter(is_fixed).filter(differs).map(Holder::Register));
+        changed.iter().for_each(|&holder| _ = facts.variables.entry(holder).or_default());
         writes != 0 || touches_virtuals || !changed.is_empty()
     }
 }

@@ -94,14 +94,14 @@ impl Builder<'_> {
         self.generic(access.insn);
     }
 
-    fn slot(&mut self, object: NodeId, offset: u32, in_overflow: bool) -> (NodeId, Field) {
+    pub(super) fn slot(&mut self, object: NodeId, offset: u32, in_overflow: bool) -> (NodeId, Field) {
         (
             if in_overflow { self.load_word(object, OVERFLOW) } else { object },
             Field::value(offset, Class::property(offset)),
         )
     }
 
-    fn current_value(&self, object: Object, offset: u32, in_overflow: bool) -> Value {
+    pub(super) fn current_value(&self, object: Object, offset: u32, in_overflow: bool) -> Value {
         let holder = if in_overflow { self.vm.cage().load(object.offset(), Object::OVERFLOW) } else { object.offset() };
         Value::from_bits(self.vm.cage().load(holder, offset))
     }

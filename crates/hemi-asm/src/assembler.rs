@@ -57,7 +57,8 @@ pub trait MacroAssembler: Default {
     fn shift(&mut self, op: Shift, width: Width, to: Reg, count: impl Into<Operand>);
     /// `Ret` = `Ret / by` and `A2` = the remainder, in 32 unsigned bits. `by` is neither of them, and not zero.
     fn divide(&mut self, by: Reg);
-    /// Of 32 bits.
+    /// These two are of 32 bits.
+    fn swap_bytes(&mut self, to: Reg, from: Reg);
     fn leading_zeros(&mut self, to: Reg, from: Reg);
 
     fn branch(&mut self, cond: Cond, width: Width, a: impl Into<Operand>, b: impl Into<Operand>, to: impl Into<Target>);

@@ -387,6 +387,10 @@ impl MacroAssembler for X64 {
         self.buffer.frame_size = bytes;
     }
 
+    fn swap_bytes(&mut self, to: Reg, from: Reg) {
+        emit!(self; mov Rd(to), Rd(from); bswap Rd(to));
+    }
+
     fn leading_zeros(&mut self, to: Reg, from: Reg) {
         // One more bit below them gives `bsr` something to find in a zero.
         emit!(self; lea Rq(to), [Rq(from) + Rq(from) + 1]; bsr Rq(to), Rq(to); neg Rd(to); add Rd(to), 32);

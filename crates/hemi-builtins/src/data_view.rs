@@ -2,7 +2,9 @@
 
 use crate::array_buffer::{bad_start_offset, check_attached, out_of_bounds, require_new, to_index};
 use hemi_vm::spec::{ObjectSpec, getter, known, method, to_string_tag};
-use hemi_vm::{Args, ArrayBuffer, BufferView, Builtin, Cell, ElementType, JsResult, Kind, Known, Object, Value, Vm};
+use hemi_vm::{
+    Args, ArrayBuffer, BufferView, Builtin, Cell, ElementType, Intrinsic, JsResult, Kind, Known, Object, Value, Vm,
+};
 
 const OUTSIDE: &str = "Offset is outside the bounds of the DataView";
 
@@ -17,8 +19,8 @@ macro_rules! prototype {
             getter("byteLength", byte_length),
             getter("byteOffset", byte_offset),
             $(
-                method($get, 1, |vm, args| get(vm, args, ElementType(Kind::$kind), $get)),
-                method($set, 2, |vm, args| set(vm, args, ElementType(Kind::$kind), $set)),
+                method($get, 1, |vm, args| get(vm, args, ElementType(Kind::$kind), $get)).intrinsic(Intrinsic::DataViewGet(Kind::$kind)),
+                method($set, 2, |vm, args| set(vm, args, ElementType(Kind::$kind), $set)).intrinsic(Intrinsic::DataViewSet(Kind::$kind)),
             )*
             to_string_tag("DataView"),
         ]);

@@ -19,7 +19,7 @@ pub static OBJECT: ObjectSpec = ObjectSpec::constructor(
         method("getOwnPropertyDescriptors", 1, get_own_property_descriptors),
         method("getOwnPropertyNames", 1, |vm, args| own_keys_of_type(vm, args, false)),
         method("getOwnPropertySymbols", 1, |vm, args| own_keys_of_type(vm, args, true)),
-        method("hasOwn", 2, has_own),
+        method("hasOwn", 2, has_own).intrinsic(hemi_vm::Intrinsic::ObjectHasOwn),
         method("is", 2, |vm, args| Ok(args.get(0).same_value(vm, args.get(1)).into())),
         method("preventExtensions", 1, prevent_extensions),
         method("seal", 1, |vm, args| set_integrity_level(vm, args, Integrity::Sealed)),

@@ -17,6 +17,11 @@ pub enum Intrinsic {
     FunctionHasInstance,
     ArrayIteratorNext,
     ArrayConstructor,
+    HasOwnProperty,
+    ObjectHasOwn,
+    /// For the elements of this kind of typed array.
+    DataViewGet(crate::Kind),
+    DataViewSet(crate::Kind),
     ArrayIsArray,
     ArrayPush,
     ArrayPop,

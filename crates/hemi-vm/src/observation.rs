@@ -149,7 +149,17 @@ impl Observation {
         let yields =
             iterator.as_object().filter(is_builtin).map(|it| vm.cage().load::<u8>(it.0, builtin_iterator::YIELDS));
         self.note(vm, Seen::UNUSUAL | Seen::from_bits_retain(yields.map_or(0, |yields| 1 << (yields & 3))));
+        let subject = yields.map(|_| Value::from_bits(vm.cage().load(iterator.payload(), builtin_iterator::SUBJECT)));
+        if let Some(array) = subject.and_then(|subject| subject.downcast::<crate::TypedArray>(vm)) {
+            self.subjects().note_keys(vm, Keys::typed(array.kind(vm)));
+        }
         next.downcast(vm).inspect(|&next| self.note_callee(vm, next));
+    }
+
+    /// Its keys are the typed arrays that a step has walked. They lie after its callees.
+    #[inline(always)]
+    pub fn subjects(self) -> Observation {
+        Observation(self.0 + size_of::<u32>() as u32)
     }
 
     /// What the builtin iterators here have yielded, if that was always the same.

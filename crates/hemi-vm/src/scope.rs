@@ -78,7 +78,7 @@ impl Scope {
     }
 
     #[inline(always)]
-    pub(crate) fn get(self, vm: &Vm, slot: u32) -> Value {
+    pub fn get(self, vm: &Vm, slot: u32) -> Value {
         Value::load(vm.cage(), self.0, Scope::SLOTS + slot * 8)
     }
 

@@ -9,7 +9,7 @@ pub static OBJECT_PROTOTYPE: ObjectSpec = ObjectSpec::object(&[
     known("constructor", Known::Object),
     method("__defineGetter__", 2, |vm, args| define_accessor(vm, args, true)),
     method("__defineSetter__", 2, |vm, args| define_accessor(vm, args, false)),
-    method("hasOwnProperty", 1, has_own_property),
+    method("hasOwnProperty", 1, has_own_property).intrinsic(hemi_vm::Intrinsic::HasOwnProperty),
     method("__lookupGetter__", 1, |vm, args| look_up_accessor(vm, args, Accessor::getter)),
     method("__lookupSetter__", 1, |vm, args| look_up_accessor(vm, args, Accessor::setter)),
     method("isPrototypeOf", 1, is_prototype_of),

@@ -93,6 +93,7 @@ impl<M: MacroAssembler> Compiler<'_, M> {
     }
 
     pub(super) fn call_spread(&mut self, window: Slot) {
+        self.asm.lea(W64, LEFT, slot(window));
         self.call_stub();
         self.asm.mov(W32, ARGC, ACC);
         self.asm.mov(W64, ACC, slot(window.plus(Slot::SCOPE.0)));

@@ -104,6 +104,8 @@ pub enum Test {
     Is(Type),
     Truthy,
     StrictlyEqual,
+    /// The same, with a constant atom.
+    EqualsAtom,
     /// Whether the code's assumptions hold.
     Valid,
     Interrupted,
@@ -149,6 +151,8 @@ pub enum Op {
     NoteContents,
     /// `[view]`: the address of its bytes.
     Bytes,
+    /// `[address, distance]`
+    Displace,
     /// `[address, index]`
     LoadScalar(Scalar),
     /// `[address, index, value]`
@@ -175,6 +179,8 @@ pub enum Op {
     /// Unsigned, and not by zero.
     Remainder,
     LeadingZeros,
+    /// Reverses the four bytes.
+    SwapBytes,
     /// The second input if it compares so with the first, else the first.
     Pick(Cond),
     Float(FloatOp),

@@ -17,9 +17,9 @@ fn input_reprs(op: Op) -> &'static [Repr] {
             &[Float64, Float64]
         }
         Op::Checked(_)
-        | Op::Shift(_)
         | Op::Remainder
         | Op::LeadingZeros
+        | Op::SwapBytes
         | Op::Pick(_)
         | Op::BoxInt
         | Op::BoxUint
@@ -32,7 +32,9 @@ fn input_reprs(op: Op) -> &'static [Repr] {
         Op::LoadElement | Op::StoreElement { .. } => &[Word, Int32, Tagged],
         Op::Store { field, .. } if field.width == hemi_asm::Width::W64 => &[Word, Tagged],
         Op::NoteContents => &[Word, Tagged],
-        Op::Store { .. } | Op::Load(_) | Op::Int(_) | Op::GrowIfFull(_) => &[Word, Word, Word],
+        Op::Store { .. } | Op::Load(_) | Op::Int(_) | Op::Shift(_) | Op::Displace | Op::GrowIfFull(_) => {
+            &[Word, Word, Word]
+        }
         _ => &[Tagged, Tagged, Tagged],
     }
 }

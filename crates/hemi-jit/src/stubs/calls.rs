@@ -5,7 +5,7 @@ use crate::baseline::BaselineCode;
 use crate::emit::*;
 use hemi_asm::Reg::{A0, A1, A3, A5, S2, T0};
 use hemi_asm::Width::{W32, W64};
-use hemi_asm::{Alu, Cond, Label, MacroAssembler};
+use hemi_asm::{Alu, Cond, Label, MacroAssembler, Mem, Operand};
 use hemi_bytecode::{Collect, Reg as Slot};
 use hemi_vm::abi::{self, CallHelper, EMPTY_VALUE_ARRAY, Frame};
 use hemi_vm::{Array, BoundFunction, Elements, Kind, Object, Value, Vm};
@@ -163,31 +163,32 @@ fn function_call(asm: &mut impl MacroAssembler, resolve: Label) {
     dispatch(asm);
 }
 
-/// `Function.prototype.apply`, with an array or `arguments` object whose dense elements reach its length.
-fn function_apply(asm: &mut impl MacroAssembler, resolve: Label) {
-    let (list, len, from) = (A0, A1, T0);
+/// Makes the elements of `list` the arguments of the frame at `window`, if it is an array or `arguments` object whose
+/// dense elements reach its length, and sets `ARGC`. `commit` runs after the last check, and before the first write.
+fn spread<M: MacroAssembler>(
+    asm: &mut M,
+    window: Mem,
+    list: impl Into<Operand> + Copy,
+    slow: Label,
+    commit: impl FnOnce(&mut M),
+) {
+    let (len, from) = (A1, T0);
     let [is_array, next, is_value, done] = [(); 4].map(|()| asm.label());
-    asm.branch(Cond::Ne, W32, ARGC, 2, resolve);
-    asm.cell_unless(list, argument(1), Cond::Below, Kind::Array, resolve);
+    let argument = |index| window.base.indexed(index, 3, window.offset + i32::from(Slot::FIRST_ARGUMENT.0) * 8);
+    asm.cell_unless(from, list, Cond::Below, Kind::Array, slow);
     asm.branch_again(Cond::Eq, is_array.near());
-    asm.if_kind(Cond::Ne, list, Kind::Arguments, resolve);
+    asm.if_kind(Cond::Ne, from, Kind::Arguments, slow);
     // Its `length` is its first property, and lies where an array's does.
-    asm.unless_int(field(list, Array::LENGTH), resolve);
+    asm.unless_int(field(from, Array::LENGTH), slow);
     asm.bind(is_array);
-    asm.unless_fast_elements(list, resolve);
-    asm.mov(W32, len, field(list, Array::LENGTH));
-    asm.mov(W32, list, field(list, Object::ELEMENTS));
-    asm.branch(Cond::Ne, W32, len, field(list, Elements::LEN), resolve);
-    asm.lea(W64, SCRATCH, FRAME.indexed(len, 3, argument(0).offset));
-    asm.branch(Cond::Above, W64, SCRATCH, vm_field(abi::vm::STACK_LIMIT), resolve);
-    // An `apply` may be applied to itself for ever.
-    asm.if_interrupted(true, resolve);
-    asm.load_callee(slot(Slot::THIS), resolve);
-    asm.store(W64, slot(Slot::CALLEE), CALLEE);
-    asm.mov(W64, SCRATCH, argument(0));
-    asm.store(W64, slot(Slot::THIS), SCRATCH);
-    asm.mov(W32, from, field(list, Elements::START));
-    asm.alu(Alu::Add, W32, from, list);
+    asm.unless_fast_elements(from, slow);
+    asm.mov(W32, len, field(from, Array::LENGTH));
+    asm.mov(W32, from, field(from, Object::ELEMENTS));
+    asm.branch(Cond::Ne, W32, len, field(from, Elements::LEN), slow);
+    asm.lea(W64, SCRATCH, argument(len));
+    asm.branch(Cond::Above, W64, SCRATCH, vm_field(abi::vm::STACK_LIMIT), slow);
+    commit(asm);
+    asm.alu(Alu::Add, W32, from, field(from, Elements::START));
     asm.alu(Alu::Add, W64, from, CAGE);
     asm.mov(W32, ARGC, 0);
     asm.bind(next);
@@ -196,11 +197,32 @@ fn function_apply(asm: &mut impl MacroAssembler, resolve: Label) {
     asm.branch(Cond::Ne, W64, SCRATCH, imm(Value::HOLE), is_value.near());
     asm.mov(W32, SCRATCH, imm(Value::UNDEFINED));
     asm.bind(is_value);
-    asm.store(W64, FRAME.indexed(ARGC, 3, argument(0).offset), SCRATCH);
+    asm.store(W64, argument(ARGC), SCRATCH);
     asm.alu(Alu::Add, W32, ARGC, 1);
     asm.jump(next);
     asm.bind(done);
+}
+
+fn function_apply(asm: &mut impl MacroAssembler, resolve: Label) {
+    asm.branch(Cond::Ne, W32, ARGC, 2, resolve);
+    // An `apply` may be applied to itself for ever.
+    asm.if_interrupted(true, resolve);
+    asm.load_callee(slot(Slot::THIS), resolve);
+    spread(asm, slot(Slot::LINK), argument(1), resolve, |asm| {
+        asm.store(W64, slot(Slot::CALLEE), CALLEE);
+        asm.mov(W64, SCRATCH, argument(0));
+        asm.store(W64, slot(Slot::THIS), SCRATCH);
+    });
     dispatch(asm);
+}
+
+/// The stub of `CallSpread`. `LEFT` is the address of the window.
+pub(super) fn prepare_spread(asm: &mut impl MacroAssembler, slow: Label) {
+    let in_window = |slot: Slot| LEFT.at(i32::from(slot.0) * 8);
+    asm.load_callee(in_window(Slot::CALLEE), slow);
+    spread(asm, in_window(Slot::LINK), ACC, slow, |asm| asm.store(W64, in_window(Slot::SCOPE), imm(Value::UNDEFINED)));
+    asm.box_int(ACC, ARGC);
+    asm.ret();
 }
 
 /// A plain call of a function that binds only `this`.

@@ -1,11 +1,11 @@
 //! Keyed access beyond the dense elements that templates handle: typed arrays, strings, appends and names.
 
-use super::properties::{apply_get, apply_set, if_dictionary, load_name, load_shape, probe, set_in_dictionary};
+use super::properties::{DATA, apply_get, apply_set, if_dictionary, load_name, load_shape, probe, set_in_dictionary};
 use crate::emit::*;
 use hemi_asm::Reg::{A0, A1, A4, A5};
 use hemi_asm::Width::{W8, W16, W32, W64};
 use hemi_asm::{Alu, Cond, FloatCond, FloatOp, Label, MacroAssembler, Reg, Shift, Width};
-use hemi_vm::abi::{self, Access, CHARACTER_SIZE, CHARACTERS, Keys, Seen};
+use hemi_vm::abi::{self, Access, CHARACTER_SIZE, CHARACTERS, GetKind, Keys, Seen, ValueCell};
 use hemi_vm::{Array, ArrayBuffer, BufferView, ElementType, Elements, JsString, Kind, Object, ShapeFlags, Value};
 
 /// The typed arrays that hold numbers, in the order of their kinds.
@@ -233,11 +233,27 @@ pub(super) fn set_keyed(asm: &mut impl MacroAssembler, slow: Label) {
     set_in_dictionary(asm, slow);
 }
 
-/// `LEFT in acc`, for a dense element that is there.
-pub(super) fn has_element(asm: &mut impl MacroAssembler, slow: Label) {
-    asm.unless_int(LEFT, slow);
+/// `LEFT in acc`, for a dense element that is there, or a name that the megamorphic cache knows.
+pub(super) fn has_key(asm: &mut impl MacroAssembler, slow: Label) {
+    let [named, yes, no] = [(); 3].map(|()| asm.label());
     asm.if_object(false, ACC, slow);
+    asm.unless_int(LEFT, named);
     asm.load_element(A4, ACC, LEFT, slow);
-    asm.mov(W32, ACC, imm(Value::TRUE));
-    asm.ret();
+    asm.jump(yes);
+    asm.bind(named);
+    asm.mov(W64, BASE, ACC);
+    if_own(asm, LEFT, yes, slow);
+    asm.note_keys(Keys::OTHER);
+    asm.branch(Cond::Eq, W64, field(DATA, ValueCell::VALUE), imm(Value::HOLE), slow);
+    asm.branch(Cond::Eq, W32, A4, GetKind::Missing as i32, no.near());
+    super::arithmetic::return_boolean(asm, [yes, no]);
+}
+
+/// Jumps to `own` if the object `BASE` has the property `key` itself. Goes on with the handler if it has not.
+pub(super) fn if_own(asm: &mut impl MacroAssembler, key: Reg, own: Label, slow: Label) {
+    load_name(asm, key, slow);
+    load_shape(asm, slow);
+    probe(asm, Access::Get, slow);
+    asm.branch(Cond::BelowEq, W32, A4, GetKind::Overflow as i32, own);
+    asm.branch(Cond::Above, W32, A4, GetKind::Missing as i32, slow);
 }

@@ -2,13 +2,13 @@
 //! function, so it keeps `ACC`, `ARGC` and `ENTRY` until it is sure.
 
 use super::arithmetic::{return_boolean, return_number};
-use super::elements::{append, load_code_unit, return_character};
+use super::elements::{append, if_own, load_code_unit, return_character};
 use super::properties::search_table;
 use super::{Builder, Shared};
 use crate::emit::*;
 use hemi_asm::Reg::{A0, A1, A5, T0};
 use hemi_asm::Width::{W32, W64};
-use hemi_asm::{Alu, Cond, FloatCond, FloatOp, Label, MacroAssembler, Shift};
+use hemi_asm::{Alu, Cond, FloatCond, FloatOp, Label, MacroAssembler, Mem, Shift};
 use hemi_bytecode::Reg as Slot;
 use hemi_vm::abi::{self, Seen};
 use hemi_vm::{Array, ArrayBuffer, BufferView, Elements, Entry, HashedKey, Intrinsic, Kind, Object, Value};
@@ -25,6 +25,8 @@ pub(super) fn generate<M: MacroAssembler>(builder: &mut Builder<M>) -> Vec<(Intr
         (Intrinsic::ArrayPop, 0, pop),
         (Intrinsic::ArrayIsArray, 1, is_array),
         (Intrinsic::TypedArrayLength, 0, typed_array_length),
+        (Intrinsic::HasOwnProperty, 1, |asm, native| has_own(asm, [slot(Slot::THIS), argument(0)], native)),
+        (Intrinsic::ObjectHasOwn, 2, |asm, native| has_own(asm, [argument(0), argument(1)], native)),
         (Intrinsic::MapGet, 1, map_get),
         (Intrinsic::MapHas, 1, |asm, native| has(asm, Kind::Map, native)),
         (Intrinsic::SetHas, 1, |asm, native| has(asm, Kind::Set, native)),
@@ -104,6 +106,20 @@ fn is_array(asm: &mut impl MacroAssembler, native: Label) {
     asm.if_kind(Cond::Eq, A0, Kind::Proxy, native);
     asm.jump(no);
     return_boolean(asm, [yes, no]);
+}
+
+fn has_own(asm: &mut impl MacroAssembler, [object, key]: [Mem; 2], native: Label) {
+    let [yes, no, unknown] = [(); 3].map(|()| asm.label());
+    asm.mov(W64, BASE, object);
+    asm.if_object(false, BASE, native);
+    asm.mov(W64, A1, key);
+    if_own(asm, A1, yes, unknown);
+    asm.jump(no);
+    return_boolean(asm, [yes, no]);
+    asm.bind(unknown);
+    asm.mov(W32, CALLEE, slot(Slot::CALLEE));
+    asm.load_entry();
+    asm.jump(native);
 }
 
 fn typed_array_length(asm: &mut impl MacroAssembler, native: Label) {

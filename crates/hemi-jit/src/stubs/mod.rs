@@ -120,10 +120,11 @@ impl<M: MacroAssembler> Builder<M> {
             Opcode::SetNamed | Opcode::DefineNamed => properties::set_named(asm, opcode == Opcode::SetNamed, slow),
             Opcode::GetKeyed => elements::get_keyed(asm, slow, threw),
             Opcode::SetKeyed => elements::set_keyed(asm, slow),
-            Opcode::In => elements::has_element(asm, slow),
+            Opcode::In => elements::has_key(asm, slow),
             Opcode::InstanceOf => objects::instance_of(asm, slow),
             Opcode::Construct => objects::prepare_construct(asm, slow),
             Opcode::ForInNext => objects::for_in_next(asm, slow),
+            Opcode::CallSpread => calls::prepare_spread(asm, slow),
             Opcode::Suspend => coroutines::suspend(asm, slow),
             Opcode::Restore => coroutines::restore(asm, slow),
             _ if !for_baseline => {}

@@ -199,7 +199,12 @@ meanings! { |vm, at, acc|
     },
     IteratorClose { iterator } => at.with_iterator(iterator, |it| it.close(vm)).map(|()| acc),
     ForInPrepare { state } => for_in::prepare(vm, at.frame, state, acc).map(|()| acc),
-    ForInNext { state } => for_in::next(vm, at.frame, state),
+    ForInNext { state } => {
+        if at.get(state.plus(for_in::SHAPE)).is_undefined() {
+            at.observation(vm).note(vm, Seen::UNUSUAL);
+        }
+        for_in::next(vm, at.frame, state)
+    },
 
     Suspend { coroutine, live, resume_index } => {
         at.get(coroutine).assume::<Coroutine>().suspend(vm, at.frame, live, resume_index);

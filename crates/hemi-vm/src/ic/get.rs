@@ -290,6 +290,13 @@ pub(crate) fn has(vm: &mut Vm, object: Object, key: PropertyKey) -> JsResult<boo
 pub(crate) fn has_own(vm: &mut Vm, object: Object, key: PropertyKey) -> JsResult<bool> {
     match key {
         PropertyKey::Name(name) if !is_special(vm, object, name) && object.kind(vm) != Kind::Namespace => {
+            // A look-up leaves a handler behind for compiled code, but would search a dictionary's prototypes too.
+            if !object.shape(vm).has(vm, ShapeFlags::DICTIONARY) && !name.is_private(vm) {
+                match look_up(vm, object.into(), name, None) {
+                    Found::Unknown => {}
+                    found => return Ok(matches!(found, Found::Own(_))),
+                }
+            }
             Ok(object.find_named(vm, name).is_some())
         }
         _ => Ok(object.get_own_property(vm, key)?.is_some()),

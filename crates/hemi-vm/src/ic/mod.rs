@@ -181,6 +181,18 @@ impl Vm {
         self.cage().write(entry + megamorphic::KEY, key);
     }
 
+    /// The shapes on which the megamorphic cache has lately seen `name` accessed, if there are any and not too many.
+    pub fn shapes_with(&self, access: Access, name: Name) -> Option<Vec<u32>> {
+        let entries = (MEGAMORPHIC_CACHE..=MEGAMORPHIC_CACHE + self.caches.megamorphic_mask)
+            .step_by(megamorphic::ENTRY_SIZE as usize);
+        let matching =
+            entries.filter(|entry| self.cage().read::<u32>(entry + megamorphic::KEY) == name.0 + access as u32);
+        let mut shapes: Vec<_> = matching.map(|entry| Site(entry).load(self.cage()).shape()).collect();
+        shapes.sort_unstable();
+        shapes.dedup();
+        (1..=Handler::MAX_POLYMORPHIC as usize).contains(&shapes.len()).then_some(shapes)
+    }
+
     /// The cache keeps nothing alive, so a major collection empties it.
     pub(crate) fn clear_megamorphic_cache(&mut self) {
         self.cage().fill(MEGAMORPHIC_CACHE, self.caches.megamorphic_mask + megamorphic::ENTRY_SIZE, 0);

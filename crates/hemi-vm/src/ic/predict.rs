@@ -122,6 +122,16 @@ impl Vm {
                 None => shape.prototype(self),
             },
         };
+        self.predict_from(prototype, name, assume)
+    }
+
+    /// Reading `name` from an heir of `prototype` that lacks it.
+    pub fn predict_from(
+        &self,
+        prototype: Option<Object>,
+        name: Name,
+        assume: &mut dyn FnMut(Assumption),
+    ) -> Option<Prediction> {
         let found = self.predict_inherited(prototype, name, assume)?;
         Some(match found.and_then(OwnProperty::accessor).map(|accessor| accessor.getter(self)) {
             Some(Value::UNDEFINED) => Prediction::Constant(Value::UNDEFINED),

@@ -25,11 +25,12 @@ pub(super) fn stepped_by(next: Intrinsic) -> Option<Kind> {
 }
 
 impl Builder<'_> {
-    /// Gives the next item. `at_end` builds what happens if there is none, and must end in a jump.
+    /// Gives the next item, of an array iterator over a `typed` array if one is named.
+    /// `at_end` builds what happens if there is none, and must end in a jump.
     pub(super) fn step_builtin(
         &mut self,
         iterator: NodeId,
-        kind: Kind,
+        (kind, typed): (Kind, Option<Kind>),
         yields: u32,
         at_end: impl FnOnce(&mut Self),
     ) -> NodeId {
@@ -41,7 +42,11 @@ impl Builder<'_> {
         let position = self.load(iterator, POSITION, Repr::Tagged, Type::NATURAL | Type::DOUBLE);
         let position = self.int32(position);
         let table_field = |offset| Field::word(offset, Class::RUNTIME);
-        let end = if kind == Kind::ArrayIterator {
+        let end = if let Some(typed) = typed {
+            self.check_kind(subject, typed);
+            self.check_fixed_length(subject);
+            self.fixed_length(subject)
+        } else if kind == Kind::ArrayIterator {
             self.check_type(subject, Type::ARRAY);
             self.array_length(subject)
         } else {
@@ -58,7 +63,10 @@ impl Builder<'_> {
         });
         let (key, value) = match kind {
             Kind::ArrayIterator if yields == KEYS => (position, position),
-            Kind::ArrayIterator => (position, self.dense_element(subject, position)),
+            Kind::ArrayIterator => match typed {
+                Some(typed) => (position, self.load_typed(subject, typed, position)),
+                None => (position, self.dense_element(subject, position)),
+            },
             _ => self.table_entry(subject, position),
         };
         let one = self.int(1);

@@ -102,7 +102,7 @@ impl Builder<'_> {
             Test::Truthy => {
                 self.value_of(a).map(|value| value.to_boolean(self.vm)).or_else(|| among(Type::TRUTHY, Type::FALSY))
             }
-            Test::StrictlyEqual | Test::Valid | Test::Interrupted => None,
+            Test::StrictlyEqual | Test::EqualsAtom | Test::Valid | Test::Interrupted => None,
         }
     }
 

@@ -87,8 +87,13 @@ impl Builder<'_> {
         let is_by_bits = types.iter().any(|ty| ty.is(Type::UNIQUE))
             || !widened[0].intersects(widened[1])
             || (is_atom(a) && is_atom(b));
-        let operands = [a, b].map(|value| self.tagged(value));
-        if is_by_bits { Test::Same.of(&operands) } else { Test::StrictlyEqual.of(&operands) }
+        let (test, operands) = match [a, b].map(is_atom) {
+            _ if is_by_bits => (Test::Same, [a, b]),
+            [_, true] => (Test::EqualsAtom, [a, b]),
+            [true, _] => (Test::EqualsAtom, [b, a]),
+            _ => (Test::StrictlyEqual, [a, b]),
+        };
+        test.of(&operands.map(|value| self.tagged(value)))
     }
 
     pub(super) fn jump_if_equal_to(&mut self, constant: Value, when: bool, target: Label) {

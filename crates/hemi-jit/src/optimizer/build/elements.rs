@@ -9,7 +9,7 @@ use crate::optimizer::types::{Repr, Type};
 use crate::stubs::elements::NUMBER_ARRAYS;
 use hemi_asm::{Alu, Cond, Shift, Width};
 use hemi_bytecode::{Insn, Reg, op};
-use hemi_vm::abi::{Assumption, ExitReason, Helper, Keys};
+use hemi_vm::abi::{self, Assumption, ExitReason, Helper, Keys};
 use hemi_vm::{Array, Cell, Elements, JsString, Kind, Name, Shape, ShapeFlags, Value};
 
 pub(super) const LENGTH: Field = Field::word(Array::LENGTH, Class::STRUCTURE);
@@ -31,7 +31,13 @@ impl Builder<'_> {
         let (base, key_value, keys, exits) =
             (self.get(object), self.get(key), self.observation().keys(self.vm), self.exits());
         if let Some(name) = self.constant_name(key_value).filter(|_| !matches!(insn, Insn::In(_))) {
-            return self.access(Access { insn, object, name }, None);
+            // A keyed instruction records no shapes, but few other instructions use the same symbol.
+            let access = if matches!(insn, Insn::GetKeyed(_)) { abi::Access::Get } else { abi::Access::Set };
+            let is_worth_a_search = name.as_symbol(self.vm).is_some() && self.known_shape(base).is_none();
+            let search = |_: &_| self.vm.shapes_with(access, name);
+            let shapes = is_worth_a_search
+                .then(|| self.lessons.symbols.entry((name.offset(), access as u8)).or_insert_with_key(search).clone());
+            return self.access(Access { insn, object, name }, shapes.flatten());
         }
         let constant = self.value_of(base).and_then(Value::as_object).map(|object| object.kind(self.vm));
         let mut bases: Vec<_> = NUMBER_ARRAYS
@@ -73,7 +79,7 @@ impl Builder<'_> {
     }
 
     /// A symbol, or an atom that is plainly no index.
-    fn constant_name(&self, key: NodeId) -> Option<Name> {
+    pub(super) fn constant_name(&self, key: NodeId) -> Option<Name> {
         let key = self.value_of(key)?;
         let is_name = |atom: &JsString| {
             atom.as_flat(self.vm).and_then(|flat| flat.text(self.vm).get(0)).is_some_and(|unit| unit > b'9'.into())

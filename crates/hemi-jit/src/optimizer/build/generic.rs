@@ -71,6 +71,7 @@ impl Builder<'_> {
             | Insn::In(op::In { key: reg })
             | Insn::InstanceOf(op::InstanceOf { value: reg })
             | Insn::Construct(op::Construct { window: reg, .. })
+            | Insn::CallSpread(op::CallSpread { window: reg, .. })
             | Insn::ForInNext(op::ForInNext { state: reg, .. }) => [slot(reg), 0],
             _ => [0, 0],
         };
@@ -167,6 +168,7 @@ impl Builder<'_> {
             Runtime::ThrowTypeError | Runtime::ThrowReferenceError | Runtime::ThrowConstructorResult => {
                 return self.unreached(op.into());
             }
+            Runtime::GetSuper => return self.get_super(op),
             Runtime::ArraySpread => return self.spread_into_literal(op),
             Runtime::RequireObjectCoercible => (!Type::NULLISH, false),
             Runtime::ToObject | Runtime::CheckIteratorResult => (Type::OBJECT, true),

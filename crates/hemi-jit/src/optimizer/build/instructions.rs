@@ -10,7 +10,7 @@ use hemi_vm::Value;
 use hemi_vm::abi::{ExitReason, Operator, Seen};
 
 impl Builder<'_> {
-    fn load_value(&mut self, to: Reg, value: Value) {
+    pub(super) fn load_value(&mut self, to: Reg, value: Value) {
         let value = self.constant(value);
         self.set(to, value);
     }

@@ -116,11 +116,19 @@ impl Builder<'_> {
                     .shape_if_made(self.vm, KnownShape::IteratorResult)
                     .filter(|_| self.is_own(call.callee))?;
                 let [undefined, yes, no] = [Value::UNDEFINED, Value::TRUE, Value::FALSE].map(|it| self.constant(it));
-                let item = self.step_builtin(this, stepped_by(intrinsic)?, VALUES, |builder| {
+                let item = self.step_builtin(this, (stepped_by(intrinsic)?, None), VALUES, |builder| {
                     let result = builder.new_object(shape, &[undefined, yes]);
                     builder.finish_call(call, result);
                 });
                 self.new_object(shape, &[item, no])
+            }
+            (Intrinsic::HasOwnProperty, &[key]) => self.is_listed_key(this, key)?,
+            (Intrinsic::ObjectHasOwn, &[object, key]) => self.is_listed_key(object, key)?,
+            (Intrinsic::DataViewGet(kind), &[index, ref order @ ..]) => {
+                self.access_view(this, kind, index, None, order)?
+            }
+            (Intrinsic::DataViewSet(kind), &[index, value, ref order @ ..]) => {
+                self.access_view(this, kind, index, Some(value), order)?
             }
             (Intrinsic::TypedArrayLength, &[]) => {
                 self.check_type(this, Type::OBJECT);
@@ -144,6 +152,15 @@ impl Builder<'_> {
             }
             _ => return None,
         })
+    }
+
+    /// `true`, if the key comes from a `for`-`in` over an object that still has the shape that listed it.
+    fn is_listed_key(&mut self, object: NodeId, key: NodeId) -> Option<NodeId> {
+        let &shape = self.own_keys.get(&key)?;
+        self.check(!is(object, Type::NUMBER), ExitReason::WrongShape);
+        let found = self.load_word(object, super::memory::SHAPE);
+        self.check(compare(found, Cond::Eq, shape), ExitReason::WrongShape);
+        Some(self.constant(true))
     }
 
     fn branch_to_result(&mut self, call: &Call, condition: super::checks::Condition, result: impl Into<Value>) {

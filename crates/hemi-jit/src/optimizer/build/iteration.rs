@@ -3,12 +3,16 @@
 use super::Builder;
 use super::builtin_iterators::stepped_by;
 use super::checks::{compare, is};
-use crate::optimizer::ir::{Class, Field, NodeId};
+use super::memory::SHAPE;
+use crate::optimizer::ir::{Class, Field, NodeId, Op};
 use crate::optimizer::types::{Repr, Type};
-use hemi_asm::{Alu, Cond};
+use crate::stubs::elements::NUMBER_ARRAYS;
+use hemi_asm::{Alu, Cond, Shift};
 use hemi_bytecode::{Label, Reg, ResumeMode, op};
-use hemi_vm::abi::{Assumption, Body, Callees, ExitReason, Seen};
-use hemi_vm::{Cell, Coroutine, Intrinsic, Kind, Known, Name, Value, atom, symbol};
+use hemi_vm::abi::{
+    Assumption, Body, Callees, ExitReason, FOR_IN_INDEX, FOR_IN_KEYS, FOR_IN_OBJECT, FOR_IN_SHAPE, Keys, Seen,
+};
+use hemi_vm::{Cell, Coroutine, Intrinsic, Kind, Known, Name, Value, ValueArray, atom, symbol};
 
 impl Builder<'_> {
     /// What the heirs of a builtin prototype find under `name`.
@@ -71,7 +75,10 @@ impl Builder<'_> {
                 let (iterator, undefined) = (builder.get(subject), builder.constant(Value::UNDEFINED));
                 builder.branch(is(iterator, Type::UNDEFINED), |builder| builder.end_iteration(op.done));
                 builder.check_signature(index, signature);
-                let item = builder.step_builtin(iterator, kind, yields, |builder| {
+                let walked = builder.observation().subjects().keys(builder.vm);
+                let typed =
+                    NUMBER_ARRAYS.into_iter().find(|&it| kind == Kind::ArrayIterator && walked == Keys::typed(it));
+                let item = builder.step_builtin(iterator, (kind, typed), yields, |builder| {
                     builder.set(subject, undefined);
                     builder.end_iteration(op.done);
                 });
@@ -126,7 +133,31 @@ impl Builder<'_> {
     }
 
     pub(super) fn for_in_next(&mut self, op: op::ForInNext) {
+        // An object with elements, or a dictionary, has no shape that vouches for its keys.
+        self.speculate(self.seen().contains(Seen::UNUSUAL) || self.exits() > 0, |builder| {
+            let [object, keys, index, shape] =
+                [FOR_IN_OBJECT, FOR_IN_KEYS, FOR_IN_INDEX, FOR_IN_SHAPE].map(|at| builder.get({ op.state }.plus(at)));
+            let (index, keys, [one, three, header]) =
+                (builder.int32(index), builder.cell(keys), [1, 3, ValueArray::VALUES as i32].map(|it| builder.int(it)));
+            let (size, first) = (
+                builder.load_word(keys, Field::word(ValueArray::SIZE, Class::IMMUTABLE)),
+                builder.pure(Op::Int(Alu::Add), &[keys, header], Repr::Word, Type::INTERNAL),
+            );
+            let bytes = builder.int_operation(Alu::Sub, size, header);
+            let count = builder.pure(Op::Shift(Shift::RightUnsigned), &[bytes, three], Repr::Int32, Type::NATURAL);
+            builder.branch(compare(index, Cond::AboveEq, count), |builder| builder.end_iteration(op.done));
+            let (found, listed) = (builder.load_word(object, SHAPE), builder.cell(shape));
+            builder.check(compare(found, Cond::Eq, listed), ExitReason::WrongShape);
+            let key = builder.pure(Op::LoadElement, &[first, index], Repr::Tagged, Type::STRING);
+            builder.own_keys.insert(key, listed);
+            let following = builder.pure(Op::Int(Alu::Add), &[index, one], Repr::Int32, Type::NATURAL);
+            builder.set({ op.state }.plus(FOR_IN_INDEX), following);
+            builder.finish_with(key);
+        });
+        let unchanged =
+            [FOR_IN_OBJECT, FOR_IN_KEYS, FOR_IN_SHAPE].map(|at| { op.state }.plus(at)).map(|reg| (reg, self.get(reg)));
         let key = self.call_stub(op.into());
+        unchanged.into_iter().for_each(|(reg, value)| self.set(reg, value));
         self.yield_item(key, op.done);
         self.add_fact(self.state.block, key, Type::STRING, NodeId::NONE);
     }

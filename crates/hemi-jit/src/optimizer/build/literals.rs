@@ -6,7 +6,7 @@ use super::memory::{ELEMENTS, OVERFLOW, SHAPE};
 use super::variables::CLOSURE_SCOPE;
 use crate::optimizer::ir::{Class, Field, NodeId};
 use crate::optimizer::types::Type;
-use hemi_bytecode::{Collect, Reg, op};
+use hemi_bytecode::{Collect, Insn, Reg, op};
 use hemi_vm::abi::{EMPTY_ELEMENTS, EMPTY_VALUE_ARRAY, Template};
 use hemi_vm::{Array, Cell, Contents, Elements, Function, Kind, Known, KnownShape, Object, Shape, Value};
 
@@ -130,6 +130,14 @@ impl Builder<'_> {
         }
     }
 
+    /// Whether the array in `reg` goes straight to a `CallSpread` after this instruction.
+    fn feeds_call(&self, reg: Reg) -> bool {
+        let liveness = &self.frame().analysis.liveness;
+        let mut later = liveness.instructions[liveness.index(self.frame().next_offset)..].iter().map(|it| it.1);
+        matches!(later.next(), Some(Insn::Ldar(op)) if { op.from } == reg)
+            && matches!(later.find(|insn| !matches!(insn, Insn::MovUndefined(_))), Some(Insn::CallSpread(_)))
+    }
+
     /// `[...list]`, as in a call that passes on its rest parameter.
     pub(super) fn spread_into_literal(&mut self, op: op::CallRuntime) {
         let (array, list) = (self.get(op.first), self.get({ op.first }.plus(1)));
@@ -140,6 +148,17 @@ impl Builder<'_> {
                 let undefined = self.constant(Value::UNDEFINED);
                 return self.set(Reg::ACC, undefined);
             }
+        }
+        // `f(...array)` reads the array at once, so it needs no copy.
+        let is_all = self.feeds_call(op.first) && self.virtual_list(array).is_some_and(|it| it.is_empty());
+        if let Some(assumptions) = self.plain_array_iteration().filter(|_| is_all) {
+            self.attempt(|builder| {
+                builder.check_shape(list, &[builder.frame().feedback.array_shape(builder.vm).offset()]);
+                builder.whole_elements(list);
+                builder.assume(assumptions);
+                builder.set(op.first, list);
+                builder.finish_with(list);
+            });
         }
         self.generic(op.into());
     }

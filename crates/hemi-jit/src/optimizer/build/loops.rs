@@ -93,6 +93,10 @@ impl Builder<'_> {
             // These change their subject only on the way out.
             let kept = match insn {
                 Insn::IteratorStep(op) => op.iterator.0..op.iterator.0 + 1,
+                Insn::ForInNext(op) => {
+                    assigned[usize::from(op.state.0 + hemi_vm::abi::FOR_IN_INDEX)] = true;
+                    op.state.0..op.state.0 + 4
+                }
                 Insn::IteratorClose(op) => op.iterator.0..op.iterator.0 + 2,
                 Insn::CallRuntime(_) => Reg::SCOPE.0..u16::MAX,
                 _ => 0..0,

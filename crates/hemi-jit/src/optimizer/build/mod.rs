@@ -98,6 +98,8 @@ struct Frame<'a> {
 struct Lessons {
     analyses: HashMap<u32, Rc<Analysis>>,
     loops: HashMap<(u64, u32), loops::LoopFacts>,
+    /// The shapes that a symbol has been read or written on.
+    symbols: HashMap<(u32, u8), Option<Vec<u32>>>,
     walks: u32,
 }
 
@@ -118,6 +120,8 @@ struct Builder<'a> {
     samples: HashMap<NodeId, Value>,
     /// What some loads would give now, because a path of properties leads to them from a constant.
     namespaces: HashMap<NodeId, Object>,
+    /// For a key of `for`-`in`: the shape that has it.
+    own_keys: HashMap<NodeId, NodeId>,
     /// The snapshot of the state before this instruction, once one is needed.
     snapshot: Option<u32>,
     /// Where failed checks go instead of exiting: see `attempt`.
@@ -173,6 +177,7 @@ impl<'a> Builder<'a> {
             constants: HashMap::with_capacity(50),
             samples: HashMap::new(),
             namespaces: HashMap::new(),
+            own_keys: HashMap::new(),
             snapshot: None,
             misses: None,
             last_version: 0,

@@ -195,6 +195,20 @@ impl Builder<'_> {
         }
     }
 
+    pub(super) fn get_super(&mut self, op: op::CallRuntime) {
+        let ([prototype, key, this], mut assumptions) =
+            ([0, 1, 2].map(|index| self.get({ op.first }.plus(index))), Vec::new());
+        let known = self.value_of(prototype).and_then(Value::as_object).zip(self.constant_name(key));
+        let prediction = known
+            .and_then(|(prototype, name)| self.vm.predict_from(Some(prototype), name, &mut |it| assumptions.push(it)));
+        prediction.inspect(|_| self.assume(assumptions));
+        match prediction {
+            Some(Prediction::Call(getter)) => self.call_accessor(getter, this, &[], Some(Reg::ACC)),
+            Some(Prediction::Constant(value)) => self.load_value(Reg::ACC, value),
+            _ => self.generic(op.into()),
+        }
+    }
+
     pub(super) fn super_constructor(&mut self, insn: Insn) {
         let holder = self.acc();
         let Some(object) = self

@@ -4,10 +4,11 @@ use super::Builder;
 use super::checks::compare;
 use crate::optimizer::ir::{Class, Field, NodeId, Op, Scalar, Test};
 use crate::optimizer::types::{Repr, Type};
-use hemi_asm::Cond;
+use crate::stubs::elements::NUMBER_ARRAYS;
 use hemi_asm::Width::{W8, W16, W32, W64};
+use hemi_asm::{Alu, Cond, Shift};
 use hemi_vm::abi::{Assumption, ExitReason};
-use hemi_vm::{BufferView, Kind};
+use hemi_vm::{BufferView, ElementType, Kind, Value};
 
 fn scalar(kind: Kind) -> Scalar {
     match kind {
@@ -56,19 +57,73 @@ impl Builder<'_> {
     }
 
     pub(super) fn load_typed(&mut self, view: NodeId, kind: Kind, index: NodeId) -> NodeId {
-        let (bytes, scalar) = (self.bounded_bytes(view, index), scalar(kind));
+        let bytes = self.bounded_bytes(view, index);
+        self.load_scalar(view, kind, [bytes, index], false)
+    }
+
+    fn load_scalar(&mut self, view: NodeId, kind: Kind, address: [NodeId; 2], is_big_endian: bool) -> NodeId {
+        let scalar = scalar(kind);
         let (repr, ty) = match scalar {
             Scalar::Float(_) => (Repr::Float64, Type::NUMBER),
             Scalar::Unsigned(W8 | W16) => (Repr::Int32, Type::NATURAL),
             _ => (Repr::Int32, Type::INT32),
         };
-        let value = self.pure(Op::LoadScalar(scalar), &[bytes, index], repr, ty);
+        let value = self.pure(Op::LoadScalar(scalar), &address, repr, ty);
+        let value = if is_big_endian { self.swap_bytes(value, scalar) } else { value };
         self.act(Op::KeepAlive, &[view]);
         match kind {
             Kind::Uint32Array => self.unsigned(value),
             Kind::Float32Array | Kind::Float64Array => self.pure(Op::Purify, &[value], Repr::Float64, Type::NUMBER),
             _ => value,
         }
+    }
+
+    fn swap_bytes(&mut self, value: NodeId, scalar: Scalar) -> NodeId {
+        let (shift, ty) = match scalar {
+            Scalar::Signed(W8) | Scalar::Unsigned(W8) => return value,
+            Scalar::Signed(W16) => (Shift::RightSigned, Type::INT32),
+            Scalar::Unsigned(W16) => (Shift::RightUnsigned, Type::NATURAL),
+            _ => return self.pure(Op::SwapBytes, &[value], Repr::Int32, Type::INT32),
+        };
+        let halves = [self.pure(Op::SwapBytes, &[value], Repr::Int32, Type::INT32), self.int(16)];
+        self.pure(Op::Shift(shift), &halves, Repr::Int32, ty)
+    }
+
+    /// A DataView's getter, or with a `value` its setter. `order` is the arguments that say which end comes first.
+    pub(super) fn access_view(
+        &mut self,
+        view: NodeId,
+        kind: Kind,
+        index: NodeId,
+        value: Option<NodeId>,
+        order: &[NodeId],
+    ) -> Option<NodeId> {
+        let is_big_endian = !order.first().map_or(Some(false), |&flag| self.decide(Test::Truthy.of(&[flag])))?;
+        let scalar = Some(scalar(kind))
+            .filter(|_| NUMBER_ARRAYS.contains(&kind))
+            .filter(|it| !is_big_endian || !matches!(it, Scalar::Float(_)))?;
+        self.check_kind(view, Kind::DataView);
+        let (index, beyond_first, zero) =
+            (self.int32(index), self.int((1 << ElementType(kind).shift()) - 1), self.int(0));
+        let (bytes, last, length) = (
+            self.bounded_bytes(view, index),
+            self.int_operation(Alu::Add, index, beyond_first),
+            self.fixed_length(view),
+        );
+        self.check(compare(last, Cond::Below, length), ExitReason::OutOfBounds);
+        let address = self.pure(Op::Displace, &[bytes, index], Repr::Word, Type::INTERNAL);
+        let Some(value) = value else { return Some(self.load_scalar(view, kind, [address, zero], is_big_endian)) };
+        let stored =
+            if let Scalar::Float(_) = scalar { self.float64(value, true) } else { self.truncated(value, true) };
+        let stored = if is_big_endian { self.swap_bytes(stored, scalar) } else { stored };
+        self.store_scalar(view, scalar, [address, zero, stored]);
+        Some(self.constant(Value::UNDEFINED))
+    }
+
+    fn store_scalar(&mut self, view: NodeId, scalar: Scalar, inputs: [NodeId; 3]) {
+        self.act(Op::StoreScalar(scalar), &inputs);
+        self.act(Op::KeepAlive, &[view]);
+        self.clobber(Class::BYTES);
     }
 
     /// Finishes the instruction.
@@ -84,9 +139,7 @@ impl Builder<'_> {
         };
         self.speculate(may_miss, |builder| {
             let bytes = builder.bounded_bytes(view, index);
-            builder.act(Op::StoreScalar(scalar(kind)), &[bytes, index, stored]);
-            builder.act(Op::KeepAlive, &[view]);
-            builder.clobber(Class::BYTES);
+            builder.store_scalar(view, scalar(kind), [bytes, index, stored]);
             builder.finish();
         });
         if !self.state.is_dead {

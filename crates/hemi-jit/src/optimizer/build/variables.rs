@@ -6,7 +6,7 @@ use crate::optimizer::ir::{Class, Field, NodeId};
 use crate::optimizer::types::{Repr, Type};
 use hemi_bytecode::{Insn, Reg, op};
 use hemi_vm::abi::{Assumption, ExitReason, Scope, Seen, ValueCell};
-use hemi_vm::{Cell, Function, Kind, Object, Value};
+use hemi_vm::{Cell, Function, Kind, Object, ShapeFlags, Value};
 
 pub(super) const CLOSURE_SCOPE: Field = Field::word(Function::SCOPE, Class::IMMUTABLE);
 const PARENT: Field = Field::word(Scope::PARENT, Class::IMMUTABLE);
@@ -110,10 +110,27 @@ impl Builder<'_> {
             }
             None => self.load(scope, variable(slot), Repr::Tagged, Type::VALUE | Type::HOLE),
         };
+        // Small scopes have their lengths in common, so their constants pass for variables. A check finds them out.
+        let scope = self
+            .word_of(scope)
+            .map(Scope::from_offset)
+            .filter(|it| self.exits() == 0 && !self.state.is_dead && it.len(self.vm) <= Scope::MAX_SMALL);
+        if let Some(current) = scope
+            .map(|it| it.get(self.vm, slot))
+            .filter(|it| it.as_symbol().is_some() || it.is_callable(self.vm) || self.is_prototype(*it))
+        {
+            let is_unchanged = self.is_same(value, current);
+            self.guard(is_unchanged, ExitReason::WrongValue);
+        }
+        let value = self.resolve(value);
         if is_checked {
             self.guard(!is(value, Type::HOLE), ExitReason::Exception);
         }
         self.set(to, value);
+    }
+
+    fn is_prototype(&self, value: Value) -> bool {
+        value.as_object().is_some_and(|it| it.shape(self.vm).has(self.vm, ShapeFlags::PROTOTYPE))
     }
 
     pub(super) fn store_variable(&mut self, op: op::StaScope) {

@@ -109,7 +109,7 @@ impl<M: MacroAssembler> Generator<'_, M> {
                     asm.mov(W64, BASE, first)
                 }
                 Opcode::In | Opcode::InstanceOf | Opcode::Suspend => asm.mov(W64, LEFT, first),
-                Opcode::Construct | Opcode::ForInNext => asm.lea(W64, LEFT, first),
+                Opcode::Construct | Opcode::CallSpread | Opcode::ForInNext => asm.lea(W64, LEFT, first),
                 _ => {}
             }
             match opcode {

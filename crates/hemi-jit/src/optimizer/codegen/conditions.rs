@@ -91,7 +91,7 @@ impl<M: MacroAssembler> Generator<'_, M> {
                 self.is_truthy(value, known, ways);
                 ways
             }
-            Test::StrictlyEqual => self.strictly_equal(node, known, ways),
+            Test::StrictlyEqual | Test::EqualsAtom => self.strictly_equal(node, known, test == Test::EqualsAtom, ways),
             Test::Valid => {
                 let (ways, flag) = (ways(self), self.status_field(Status::IS_INVALID));
                 self.asm.branch(Cond::Eq.when(ways.when), W8, flag, 0, ways.target);
@@ -143,7 +143,13 @@ impl<M: MacroAssembler> Generator<'_, M> {
         asm.branch(Cond::AboveEq.when(ways.when), W32, value, imm(Value::TRUE), ways.target);
     }
 
-    fn strictly_equal(&mut self, node: NodeId, known: Type, ways: impl FnOnce(&mut Self) -> Ways) -> Ways {
+    fn strictly_equal(
+        &mut self,
+        node: NodeId,
+        known: Type,
+        is_atom: bool,
+        ways: impl FnOnce(&mut Self) -> Ways,
+    ) -> Ways {
         let (a, constant) = (self.reg(node, 0), self.graph.constant(self.input(node, 1)).map(Value::from_bits));
         let b = constant.map_or_else(|| Location::General(self.reg(node, 1)), |it| Location::Constant(it.bits()));
         let (ways, stub) = (ways(self), self.stubs.strictly_equal[usize::from(self.holds_floats())]);
@@ -155,25 +161,30 @@ impl<M: MacroAssembler> Generator<'_, M> {
             asm.call(stub);
             asm.branch(Cond::Eq.when(ways.when), W32, SCRATCH, imm(Value::TRUE), ways.target);
         };
-        let unusual = asm.label();
+        let (unusual, other_string) = (asm.label(), asm.label());
         match (constant.and_then(Value::as_int), b) {
             (Some(int), _) => {
                 asm.unless_int(a, unusual);
                 asm.branch(Cond::Eq.when(ways.when), W32, a, int, ways.target);
             }
-            (_, Location::Constant(_)) if self.graph[self.graph[node].inputs[1]].ty == Type::STRING => {
+            _ if is_atom => {
                 Location::General(T1).copy_from(asm, b);
                 asm.branch(Cond::Eq, W64, a, T1, ways.on(true));
                 if !known.is(Type::STRING) {
                     asm.if_tag(false, a, Value::STRING_TAG, ways.on(false));
                 }
                 asm.mov(W32, SCRATCH, a);
-                asm.mov(W32, T1, T1);
-                asm.mov(W32, SCRATCH, field(SCRATCH, JsString::LEN));
-                asm.branch(Cond::Eq, W32, SCRATCH, field(T1, JsString::LEN), unusual);
+                asm.if_kind(Cond::Ne, SCRATCH, Kind::Atom, other_string);
                 if !ways.when {
                     asm.jump(ways.target);
                 }
+                asm.cold(|asm| {
+                    asm.bind(other_string);
+                    asm.mov(W32, T1, T1);
+                    asm.mov(W32, SCRATCH, field(SCRATCH, JsString::LEN));
+                    asm.branch(Cond::Ne, W32, SCRATCH, field(T1, JsString::LEN), ways.on(false));
+                    asm.jump(unusual);
+                });
             }
             (_, Location::General(b)) if !is_string => {
                 let by_bits = asm.label();

@@ -120,6 +120,11 @@ impl<M: MacroAssembler> Generator<'_, M> {
         index.map_or(bytes.at((small.unwrap_or(0) as i32) << width as u8), |index| bytes.indexed(index, width as u8, 0))
     }
 
+    pub(super) fn displace(&mut self, node: NodeId) {
+        let (address, to) = (self.scalar_address(node, W8), self.define(node));
+        self.asm.lea(W64, to, address);
+    }
+
     pub(super) fn load_scalar(&mut self, node: NodeId, scalar: Scalar) {
         let (Scalar::Signed(width) | Scalar::Unsigned(width) | Scalar::Float(width)) = scalar;
         let address = self.scalar_address(node, width);

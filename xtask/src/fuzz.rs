@@ -30,7 +30,7 @@ pub struct Options {
     /// How deeply statements and expressions may nest. Larger programs take longer, and use more registers
     #[arg(long, value_name = "N", default_value_t = 4, value_parser = clap::value_parser!(u32).range(1..=12))]
     depth: u32,
-    /// Repeat calls until the usual thresholds are met, in place of --eager-tiers. Slower, but with richer feedback
+    /// Repeat the calls, and use --hot-calls in place of --eager-tiers. Slower, but with richer feedback
     #[arg(long)]
     hot: bool,
     /// The shell to test [default: a fresh release build]
@@ -71,13 +71,10 @@ pub fn run(options: &Options) -> Result<bool> {
 /// The flags of each run that is compared with the interpreter's.
 fn modes(seed: u64, is_hot: bool) -> [String; 3] {
     // The first of the hot runs compiles on the background thread.
-    let (plain, stressed, scale) =
-        if is_hot { ("--max-tier=optimizer", "--sync-optimizer", 10) } else { ("--eager-tiers", "--eager-tiers", 1) };
-    [
-        plain.to_owned(),
-        format!("{stressed} --force-deopt={}", 10 + seed % (291 * scale)),
-        format!("{stressed} --gc-stress={}", 20 * scale + seed % (281 * scale)),
-    ]
+    let plain = if is_hot { format!("--hot-calls={}", 2 + seed % 23) } else { "--eager-tiers".to_owned() };
+    let stressed = if is_hot { format!("{plain} --sync-optimizer") } else { plain.clone() };
+    let (exits, collections) = (10 + seed % 291, 20 + seed % 281);
+    [plain, format!("{stressed} --force-deopt={exits}"), format!("{stressed} --gc-stress={collections}")]
 }
 
 struct Fault {

@@ -3,7 +3,7 @@
 use crate::host;
 use clap::{ArgGroup, Parser, ValueEnum};
 use hemi::{CreateParams, OptimizerOptions, Tier};
-use std::num::NonZeroU32;
+use std::num::{NonZeroU16, NonZeroU32};
 use std::path::PathBuf;
 
 /// Runs JavaScript files in order, in one global scope.
@@ -45,6 +45,9 @@ pub struct Options {
     /// Optimize on the main thread, so that a run is repeatable
     #[arg(long, help_heading = "Engine")]
     sync_optimizer: bool,
+    /// Optimize a small function after N calls of its baseline code
+    #[arg(long, value_name = "N", help_heading = "Engine")]
+    hot_calls: Option<NonZeroU16>,
     /// Leave optimized code at every Nth instruction
     #[arg(long, value_name = "N", help_heading = "Engine")]
     force_deopt: Option<NonZeroU32>,
@@ -119,6 +122,7 @@ impl Options {
             on_bytecode: printer(self.print_bytecode),
             optimizer: OptimizerOptions {
                 is_synchronous: self.sync_optimizer || self.print_ir || self.print_code,
+                hot_calls: self.hot_calls,
                 forced_exits: self.force_deopt,
                 on_optimize: printer(self.trace_opt),
                 on_deoptimize: printer(self.trace_deopt),

@@ -56,6 +56,11 @@ fn in_optimized_code() {
 }
 
 #[test]
+fn in_code_that_is_optimized_from_more_feedback() {
+    run_all(&["--sync-optimizer", "--hot-calls=10"], true);
+}
+
+#[test]
 fn with_forced_exits_from_optimized_code() {
     run_all(&["--eager-tiers", "--force-deopt=7"], true);
 }

@@ -51,12 +51,13 @@ fn an_uncaught_error_shows_its_place_and_stack() {
 fn an_uncaught_error_in_inlined_code_shows_its_place_and_stack() {
     let source = b"const inner = o => o.a.b;\nfunction outer(o) { return inner(o); }\n\
         for (let i = 0; i < 5000; i++) outer({ a: i < 4999 ? i : null });\n";
-    let outcome = shell("inlined", &[("bad.js", source)], &["--sync-optimizer", "--trace-deopt", "bad.js"]);
+    let outcome =
+        shell("inlined", &[("bad.js", source)], &["--sync-optimizer", "--hot-calls=100", "--trace-opt", "bad.js"]);
     let expected = "bad.js:1\nconst inner = o => o.a.b;\n                       ^\n\n\
         TypeError: Cannot read properties of null (reading 'b')\n    \
         at inner (bad.js:1:24)\n    at outer (bad.js:2:28)\n    at bad.js:3:32\n";
     assert_eq!((outcome.status, outcome.stderr.as_str()), (Some(1), expected));
-    assert!(outcome.stdout.contains(" in inner bad.js:1:24"), "{}", outcome.stdout);
+    assert!(outcome.stdout.contains("optimized outer"), "{}", outcome.stdout);
 }
 
 #[test]

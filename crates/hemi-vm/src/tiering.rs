@@ -39,6 +39,8 @@ const MAX_AGE: u8 = 3;
 pub struct OptimizerOptions {
     /// Compile on the isolate's thread, so that a run is repeatable.
     pub is_synchronous: bool,
+    /// How many calls make a small function hot, in place of the usual number.
+    pub hot_calls: Option<std::num::NonZeroU16>,
     /// Leave optimized code at every so many instructions.
     pub forced_exits: Option<std::num::NonZeroU32>,
     /// Receives a line for each function that is optimized. This and the listings may come from another thread.
@@ -158,8 +160,9 @@ impl Vm {
             _ if self.options.eager_tiers => CALL_BUDGET,
             setbacks => {
                 let size = feedback.script(self).code().map_or(0, |code| code.bytes.len() as u64);
+                let calls = self.options.optimizer.and_then(|it| it.hot_calls).map_or(HOT_CALLS, |it| it.get().into());
                 let budget =
-                    HOT_CALLS * u64::from(CALL_BUDGET) * (DOUBLING_SIZE + size.min(8 * DOUBLING_SIZE)) / DOUBLING_SIZE;
+                    calls * u64::from(CALL_BUDGET) * (DOUBLING_SIZE + size.min(8 * DOUBLING_SIZE)) / DOUBLING_SIZE;
                 (budget * (2 + u64::from(setbacks).pow(2)) / 2).min(u64::from(NEVER - 1)) as u32
             }
         };

@@ -25,6 +25,6 @@ for (const act of [
 ]) {
   const first = caught(act, null);
   same(titles(first), [act.name, ...above]);
-  for (let i = 0; i < 1500; i++) caught(act, holder);
+  for (let i = 0; i < 200; i++) caught(act, holder);
   for (let i = 0; i < 30; i++) same(frames(caught(act, null)), frames(first));
 }

@@ -8,7 +8,7 @@ pub type Facts = u32;
 pub struct Grammar {
     /// The first is the whole program.
     pub rules: Vec<Rule>,
-    /// Holds everywhere in a program that is to become hot at the usual thresholds.
+    /// Holds everywhere in a program that repeats its calls.
     pub hot: Facts,
 }
 

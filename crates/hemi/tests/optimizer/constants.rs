@@ -26,7 +26,7 @@ fn a_global_that_is_never_reassigned_is_constant() {
 #[test]
 fn a_reassigned_global_is_loaded() {
     for declaration in ["let k", "var k", "globalThis.k"] {
-        optimize(&format!("{declaration} = 7; function f() {{ return k }}"), "k = i < 5000 ? 7 : i")
+        optimize(&format!("{declaration} = 7; function f() {{ return k }}"), "k = i < 500 ? 7 : i")
             .has("Tagged = Load");
     }
 }
@@ -40,5 +40,5 @@ fn a_captured_variable_that_is_never_reassigned_is_constant() {
 
 #[test]
 fn a_reassigned_captured_variable_is_loaded() {
-    optimize(CLOSURE, "i < 5000 || set(i)").has("Tagged = Load");
+    optimize(CLOSURE, "i < 500 || set(i)").has("Tagged = Load");
 }

@@ -13,6 +13,7 @@ mod memory;
 
 use hemi::{Context, CreateParams, Isolate, OptimizerOptions, Script};
 use std::cell::RefCell;
+use std::num::NonZeroU16;
 
 thread_local! {
     static LAST_GRAPH: RefCell<Option<String>> = const { RefCell::new(None) };
@@ -27,13 +28,18 @@ fn optimize(source: &str, arguments: &str) -> Graph {
             LAST_GRAPH.set(Some(listing.to_owned()));
         }
     };
-    let optimizer = OptimizerOptions { is_synchronous: true, on_graph: Some(keep), ..OptimizerOptions::default() };
+    let optimizer = OptimizerOptions {
+        is_synchronous: true,
+        hot_calls: NonZeroU16::new(100),
+        on_graph: Some(keep),
+        ..OptimizerOptions::default()
+    };
     let mut isolate = Isolate::new(CreateParams { optimizer, ..CreateParams::default() }).unwrap();
     let context = Context::new(&mut isolate);
     // `Reflect.apply` keeps `f` from being inlined into the loop.
     let code = format!(
         "const opaque = new Proxy(() => {{}}, {{}}); {source};
-        for (let i = 0; i < 10000; i++) Reflect.apply(f, null, [{arguments}])"
+        for (let i = 0; i < 1000; i++) Reflect.apply(f, null, [{arguments}])"
     );
     isolate.scope(&context, |scope| Script::compile(scope, "test.js", &*code)?.run(scope).map(drop)).unwrap();
     Graph(LAST_GRAPH.take().expect("`f` is optimized"))

@@ -171,6 +171,7 @@ impl Vm {
             };
             feedback.set_constant(self, ConstIdx(index), value);
         }
+        template.set_first_closure(self, Some(closure));
         template.set_feedback(self, Some(feedback));
         self.activate_entry(index, feedback);
         Ok(())

@@ -41,6 +41,8 @@ cell! {
         SIGNATURE = 24 => pub signature, set_signature: u32;
         /// How many closures have been made, as a hint: it wraps.
         CLOSURES = 28 => pub closures, set_closures: u32;
+        /// The closure that ran first. It is held weakly.
+        FIRST_CLOSURE = 32 => first_closure, pub(crate) set_first_closure: Option<Function>;
     }
 }
 
@@ -73,12 +75,17 @@ impl Template {
             _ => (KnownShape::Closure, Known::FunctionPrototype),
         };
         let shape = known_lazy_shape(vm, id, prototype, Kind::Closure, Function::SIZE);
-        let template = Template(vm.allocate_fixed(Kind::Template, 32));
+        let template = Template(vm.allocate_fixed(Kind::Template, 40));
         template.set_realm(vm, vm.realm());
         template.set_closure_shape(vm, shape);
         let index = vm.add_script_entry(function, template.0);
         template.set_signature(vm, signature(index));
         template
+    }
+
+    /// Its closure, if it is thought to have made just one.
+    pub fn only_closure(self, vm: &Vm) -> Option<Function> {
+        self.first_closure(vm).filter(|_| self.closures(vm) == 1)
     }
 
     pub fn of(vm: &Vm, closure: Function) -> Template {

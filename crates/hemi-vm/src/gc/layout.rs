@@ -100,7 +100,10 @@ fn trace_other<T: Tracer>(cell: u32, kind: Kind, size: u32, tracer: &mut T) {
             trace_sites(cell, tracer);
         }
         Kind::Polymorphic => trace_sites(cell, tracer),
-        Kind::Template => references(tracer, cell, Template::REALM..Template::SIGNATURE),
+        Kind::Template => {
+            references(tracer, cell, Template::REALM..Template::SIGNATURE);
+            if T::CLEARS_WEAK { tracer.defer(cell) } else { tracer.reference(cell + Template::FIRST_CLOSURE) }
+        }
         Kind::Realm => references(tracer, cell, Realm::SELF..size),
         _ => {}
     }

@@ -20,6 +20,10 @@ pub(super) fn clear(cage: &Cage, holder: u32, survivor: impl Fn(u32) -> Option<u
             None => cage.write(holder + WeakCell::TARGET, Value::HOLE.bits()),
         },
         _ => {
+            if Kind::of(cage, holder) == Kind::Template {
+                let slot = holder + crate::function::Template::FIRST_CLOSURE;
+                return cage.write(slot, survivor(cage.read(slot)).unwrap_or(0));
+            }
             for site in sites(cage, holder) {
                 let handler = site.load(cage);
                 if survivor(handler.shape()).and(survivor(handler.data)).is_none() {

@@ -94,11 +94,24 @@ impl Builder<'_> {
         }
         if !is_sure {
             let is_worth_it = match target.body {
-                Body::Script(_) => target.construct != Construct::Never || self.inlinable(target).is_some(),
+                Body::Script(template) => {
+                    target.construct != Construct::Never
+                        || template.closures(self.vm) == 1
+                        || self.inlinable(target).is_some()
+                }
                 Body::Builtin(builtin) => builtin.intrinsic.is_some_and(|it| it != Intrinsic::BoundFunction),
             };
             is_worth_it.then_some(())?;
-            self.check_signature(callee, signature);
+            // Knowing the closure itself takes fewer checks, and makes its variables constants.
+            match target.body {
+                Body::Script(template)
+                    if let Some(closure) = template.only_closure(self.vm).filter(|_| self.exits() == 0) =>
+                {
+                    let is_the_closure = self.is_same(callee, closure.into());
+                    self.check(is_the_closure, ExitReason::WrongTarget);
+                }
+                _ => self.check_signature(callee, signature),
+            }
         }
         Some(target)
     }
@@ -230,6 +243,8 @@ impl Builder<'_> {
             let new_target = builder.acc();
             let mut call = builder.window(op.window, op.argc, new_target);
             let target = builder.identify(call.callee, callees).filter(|target| target.construct != Construct::Never);
+            let new_target = builder.resolve(new_target);
+            call.new_target = new_target;
             let shape = target.and_then(|target| builder.likely_instance_shape(&call, target));
             call.this = match (target.map(|target| target.construct), shape) {
                 (Some(Construct::Itself), _) => builder.constant(Value::HOLE),

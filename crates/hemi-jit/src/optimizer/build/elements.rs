@@ -30,7 +30,11 @@ impl Builder<'_> {
     fn keyed(&mut self, insn: Insn, (object, key): (Reg, Reg), access: impl Fn(&mut Self, Base, NodeId, NodeId, bool)) {
         let (base, key_value, keys, exits) =
             (self.get(object), self.get(key), self.observation().keys(self.vm), self.exits());
-        if let Some(name) = self.constant_name(key_value).filter(|_| !matches!(insn, Insn::In(_))) {
+        if let Some(&symbol) = self.samples.get(&key_value).filter(|it| it.as_symbol().is_some() && exits == 0) {
+            let is_unchanged = self.is_same(key_value, symbol);
+            self.guard(is_unchanged, ExitReason::WrongValue);
+        }
+        if let Some(name) = self.constant_name(self.resolve(key_value)).filter(|_| !matches!(insn, Insn::In(_))) {
             // A keyed instruction records no shapes, but few other instructions use the same symbol.
             let access = if matches!(insn, Insn::GetKeyed(_)) { abi::Access::Get } else { abi::Access::Set };
             let is_worth_a_search = name.as_symbol(self.vm).is_some() && self.known_shape(base).is_none();

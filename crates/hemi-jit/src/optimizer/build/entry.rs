@@ -59,7 +59,7 @@ impl Builder<'_> {
         }
 
         let blame = self.frame().feedback.entry_observation();
-        if Template::of(self.vm, closure).closures(self.vm) == 1 && blame.exits(self.vm) == 0 {
+        if Template::of(self.vm, closure).only_closure(self.vm) == Some(closure) && blame.exits(self.vm) == 0 {
             self.snapshot = Some(self.new_snapshot(blame, false));
             let is_the_closure = self.is_same(callee, closure.into());
             self.guard(is_the_closure, ExitReason::WrongTarget);

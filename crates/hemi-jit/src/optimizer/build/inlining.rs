@@ -38,7 +38,9 @@ impl Builder<'_> {
             ..=TINY => self.inlined_bytes < 4 * BUDGET,
             _ => target.is_warm && size <= LARGEST && self.inlined_bytes + size <= BUDGET,
         };
-        let is_recursive = self.frames.iter().any(|frame| frame.feedback == feedback);
+        // Inlining a small recursive function once halves its calls.
+        let is_recursive =
+            self.frames.iter().filter(|frame| frame.feedback == feedback).count() > usize::from(size <= 2 * TINY);
         (is_plain
             && is_affordable
             && !is_recursive

@@ -55,8 +55,8 @@ pub trait MacroAssembler: Default {
     fn spend(&mut self, at: Mem, amount: u32, overdrawn: impl Into<Target>);
     /// The count, a register or an immediate, is taken modulo the width.
     fn shift(&mut self, op: Shift, width: Width, to: Reg, count: impl Into<Operand>);
-    /// `Ret` = `Ret / by` and `A2` = the remainder, in 32 unsigned bits. `by` is neither of them, and not zero.
-    fn divide(&mut self, by: Reg);
+    /// `Ret` = `Ret / by` and `A2` = the remainder, unsigned. `by` is neither of them, and not zero.
+    fn divide(&mut self, width: Width, by: Reg);
     /// These two are of 32 bits.
     fn swap_bytes(&mut self, to: Reg, from: Reg);
     fn leading_zeros(&mut self, to: Reg, from: Reg);

@@ -422,8 +422,9 @@ impl MacroAssembler for X64 {
         self.shift_operand(op, width, to, count.into());
     }
 
-    fn divide(&mut self, by: Reg) {
-        emit!(self; xor edx, edx; div Rd(by));
+    fn divide(&mut self, width: Width, by: Reg) {
+        emit!(self; xor edx, edx);
+        if width == W64 { emit!(self; div Rq(by)) } else { emit!(self; div Rd(by)) }
     }
 
     fn branch(

@@ -74,12 +74,13 @@ impl Operator {
         {
             return a.concat(vm, b).map(Value::from);
         }
-        match self.on_int_values(a, b).or_else(|| Some(self.on_doubles(a.as_number()?, b.as_number()?))) {
-            Some(result) => Ok(result),
-            None => match a.as_bigint().zip(b.as_bigint()) {
-                Some((a, b)) => a.apply(vm, self, b).map(Value::from),
-                None => self.convert_and_apply(vm, a, b),
-            },
+        if let Some(int) = self.on_int_values(a, b) {
+            return Ok(int);
+        }
+        match (a.as_number().zip(b.as_number()), a.as_bigint().zip(b.as_bigint())) {
+            (Some((a, b)), _) => Ok(self.on_doubles(a, b)),
+            (_, Some((a, b))) => a.apply(vm, self, b).map(Value::from),
+            _ => self.convert_and_apply(vm, a, b),
         }
     }
 
@@ -115,7 +116,7 @@ impl Operator {
 }
 
 /// `%`, with integer division where that is exact: `fmod` takes time in proportion to the exponents' difference.
-fn remainder(a: f64, b: f64) -> f64 {
+pub(crate) fn remainder(a: f64, b: f64) -> f64 {
     let (whole_a, whole_b) = (a as i64, b as i64);
     let is_exact = whole_a as f64 == a && whole_b as f64 == b && a.abs() < 9e18 && b.abs() < 9e18 && whole_b != 0;
     if is_exact { ((whole_a % whole_b) as f64).copysign(a) } else { a % b }

@@ -4,7 +4,7 @@
 //! Where it would have to, or would throw, it declines with [`Value::EXCEPTION`] and the interpreter takes over.
 
 use crate::abi::boundary;
-use crate::arithmetic::Operator;
+use crate::arithmetic::{Operator, remainder};
 use crate::stack::{Frame, Position};
 use crate::{JsResult, JsString, Object, Throw, Value, Vm};
 use hemi_base::number::to_int32;
@@ -66,6 +66,8 @@ helpers! { |vm, a, b|
     Flatten => Ok(a.assume::<JsString>().flatten(vm).into()),
     /// `ToInt32` of the double with `a`'s bits, unboxed.
     Truncate => Ok(Value::tagged(0, to_int32(f64::from_bits(a.bits())) as u32)),
+    /// Of the doubles with these bits, unboxed.
+    FloatRemainder => Ok(Value::from_bits(remainder(f64::from_bits(a.bits()), f64::from_bits(b.bits())).to_bits())),
     /// So many uninitialized bytes.
     Allocate => Ok(Value::tagged(0, vm.allocate(a.payload()))),
     /// Makes room for one more dense element of the object `a`.

@@ -184,6 +184,7 @@ pub enum Op {
     /// The second input if it compares so with the first, else the first.
     Pick(Cond),
     Float(FloatOp),
+    FloatRemainder,
     FloatAbs,
     Round(Rounding),
 

@@ -13,9 +13,14 @@ fn input_reprs(op: Op) -> &'static [Repr] {
             Test::Int(_) | Test::AnyBits(_) | Test::Among(_) => &[Word, Word],
             _ => &[Tagged, Tagged],
         },
-        Op::Float(_) | Op::FloatAbs | Op::Round(_) | Op::BoxFloat { .. } | Op::Purify | Op::ExactInt | Op::Truncate => {
-            &[Float64, Float64]
-        }
+        Op::Float(_)
+        | Op::FloatAbs
+        | Op::FloatRemainder
+        | Op::Round(_)
+        | Op::BoxFloat { .. }
+        | Op::Purify
+        | Op::ExactInt
+        | Op::Truncate => &[Float64, Float64],
         Op::Checked(_)
         | Op::Remainder
         | Op::LeadingZeros

@@ -5,7 +5,7 @@ use hemi_asm::Reg::{A2, A4, A5};
 use hemi_asm::Width::{W8, W32, W64};
 use hemi_asm::{Alu, Cond, FloatCond, FloatOp, Label, MacroAssembler, Reg, Shift};
 use hemi_bytecode::Opcode;
-use hemi_vm::abi::{STRING_SHAPE, Seen};
+use hemi_vm::abi::Seen;
 use hemi_vm::{BigInt, JsString, Kind, Value};
 
 /// Emits nothing for an opcode that only the VM handles.
@@ -16,7 +16,7 @@ pub(super) fn operator(asm: &mut impl MacroAssembler, opcode: Opcode, slow: Labe
             let not_numbers = asm.label();
             on_doubles(asm, FloatOp::Add, not_numbers);
             asm.bind(not_numbers);
-            make_rope(asm, A4, slow);
+            super::strings::concatenate(asm, A4, slow);
             asm.note(Seen::LEFT_OTHER | Seen::RIGHT_OTHER);
             asm.mov(W64, ACC, A4);
             asm.ret();
@@ -63,36 +63,6 @@ fn on_doubles(asm: &mut impl MacroAssembler, op: FloatOp, slow: Label) {
     asm.ret();
 }
 
-/// Puts `LEFT + RIGHT` in `rope`, if they are strings that are long enough for one. Overwrites `A5`.
-pub(super) fn make_rope(asm: &mut impl MacroAssembler, rope: Reg, slow: Label) {
-    let len = A5;
-    asm.mov(W32, len, 0);
-    for half in [LEFT, RIGHT] {
-        asm.if_tag(false, half, Value::STRING_TAG, slow);
-        asm.mov(W32, SCRATCH, half);
-        asm.mov(W32, SCRATCH, field(SCRATCH, JsString::LEN));
-        asm.branch(Cond::Eq, W32, SCRATCH, 0, slow);
-        asm.alu(Alu::Add, W32, len, SCRATCH);
-    }
-    asm.lea(W32, SCRATCH, len.at(-(JsString::MIN_ROPE as i32)));
-    asm.branch(Cond::Above, W32, SCRATCH, JsString::MAX_LEN - JsString::MIN_ROPE, slow);
-    asm.allocate(rope, JsString::NODE_SIZE, slow);
-    // A rope's distance to its characters, above its length, is zero.
-    asm.store(W64, field(rope, JsString::LEN), len);
-    asm.mov(W32, len, 0);
-    for (half, offset) in [(LEFT, JsString::FIRST), (RIGHT, JsString::SECOND)] {
-        asm.mov(W32, SCRATCH, half);
-        asm.store(W32, field(rope, offset), SCRATCH);
-        asm.alu(Alu::Or, W32, len, field(SCRATCH, JsString::KIND));
-    }
-    asm.alu(Alu::And, W32, len, 1);
-    asm.alu(Alu::Or, W32, len, Kind::Rope as u32);
-    asm.store(W32, field(rope, 0), STRING_SHAPE);
-    asm.store(W32, field(rope, JsString::KIND), len);
-    asm.mov_u64(SCRATCH, u64::from(Value::STRING_TAG) << 32);
-    asm.alu(Alu::Or, W64, rope, SCRATCH);
-}
-
 /// Returns `F0`, as an int32 if it is one.
 pub(super) fn return_number(asm: &mut impl MacroAssembler, if_double: Seen) {
     let double = asm.label();
@@ -115,7 +85,7 @@ fn remainder(asm: &mut impl MacroAssembler, slow: Label) {
     asm.branch(Cond::Less, W32, LEFT, 0, slow);
     asm.branch(Cond::LessEq, W32, RIGHT, 0, slow);
     asm.mov(W32, ACC, LEFT);
-    asm.divide(RIGHT);
+    asm.divide(W32, RIGHT);
     asm.box_int(ACC, A2);
     asm.ret();
 }

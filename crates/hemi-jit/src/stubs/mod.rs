@@ -9,6 +9,7 @@ mod intrinsics;
 mod objects;
 pub mod optimized;
 pub mod properties;
+mod strings;
 
 use crate::emit::{ACC, CAGE, FEEDBACK, FRAME, FRAME_BIAS, OFFSET, VM, imm};
 use hemi_asm::Reg::{A0, A1, A3, A4};

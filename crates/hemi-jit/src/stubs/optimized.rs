@@ -74,7 +74,7 @@ impl<M: MacroAssembler> Builder<M> {
             saved.into_iter().for_each(|reg| asm.push(reg));
             asm.mov(W64, LEFT, SCRATCH);
             asm.mov(W64, RIGHT, T1);
-            super::arithmetic::make_rope(asm, A4, slow);
+            super::strings::concatenate(asm, A4, slow);
             asm.mov(W64, SCRATCH, A4);
             saved.into_iter().rev().for_each(|reg| asm.pop(reg));
             asm.ret();

@@ -66,7 +66,7 @@ impl From<FlatString> for Value {
 impl JsString {
     pub const MAX_LEN: u32 = (1 << 29) - 24;
     pub const EMPTY: JsString = JsString(EMPTY_STRING);
-    pub(crate) const CHARS: u32 = 16;
+    pub const CHARS: u32 = 16;
     /// The size of a slice or a rope.
     pub const NODE_SIZE: u32 = 24;
     pub const MIN_ROPE: u32 = 24;

@@ -81,13 +81,17 @@ impl Builder<'_> {
         let widest = expected[0].max(expected[1]);
         let gives_int = widest == Expected::Int && !self.seen().contains(Seen::DOUBLE_RESULT) && self.exits() < 2;
         let float_op = match operator {
-            // Two such operands may be BigInts.
-            _ if expected == [Expected::Other; 2] => return self.on_primitives(operator, left, right),
+            // Two such operands may be BigInts, if a result has been no int32.
+            _ if expected == [Expected::Other; 2]
+                && (self.seen().contains(Seen::DOUBLE_RESULT) || self.exits() > 0) =>
+            {
+                return self.on_primitives(operator, left, right);
+            }
             Operator::BitAnd | Operator::BitOr | Operator::BitXor | Operator::Shl | Operator::Sar | Operator::Shr => {
                 let [a, b] = [0, 1].map(|side| self.truncated(operands[side], expected[side] != Expected::Int));
                 return self.on_bits(operator, a, b);
             }
-            Operator::Mod if widest != Expected::Other => return self.remainder(operands, gives_int),
+            Operator::Mod if widest != Expected::Other => return self.remainder(operands, expected, gives_int),
             _ if widest == Expected::Other => return self.on_primitives(operator, left, right),
             Operator::Add => FloatOp::Add,
             Operator::Sub => FloatOp::Sub,
@@ -129,7 +133,7 @@ impl Builder<'_> {
         self.helper(Helper::for_operator(operator), &[left, right], ty)
     }
 
-    fn remainder(&mut self, operands: [NodeId; 2], gives_int: bool) -> NodeId {
+    fn remainder(&mut self, operands: [NodeId; 2], expected: [Expected; 2], gives_int: bool) -> NodeId {
         let (zero, one) = (self.int(0), self.int(1));
         let (a, b) = match operands.map(|operand| self.as_unsigned(operand)) {
             [Some(a), Some(b)] if self.exits() < 2 => (a, b),
@@ -140,7 +144,12 @@ impl Builder<'_> {
                     .for_each(|int| _ = self.guard(compare(int, Cond::GreaterEq, zero), ExitReason::Overflow));
                 (a, b)
             }
-            _ => return self.on_primitives(Operator::Mod, operands[0], operands[1]),
+            _ => {
+                let floats = self.float_operands(operands, expected);
+                let result = self.pure(Op::FloatRemainder, &floats, Repr::Float64, Type::NUMBER);
+                let is_int = !self.seen().contains(Seen::DOUBLE_RESULT) && self.exits() < 2;
+                return if is_int { self.int32(result) } else { result };
+            }
         };
         if self.word_of(b).is_some_and(u32::is_power_of_two) {
             let mask = self.int_operation(Alu::Sub, b, one);

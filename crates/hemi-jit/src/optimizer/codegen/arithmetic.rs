@@ -5,7 +5,17 @@ use crate::emit::*;
 use crate::optimizer::ir::NodeId;
 use hemi_asm::Reg::{A2, T1};
 use hemi_asm::Width::{W32, W64};
-use hemi_asm::{Alu, Cond, FloatOp, FloatReg, MacroAssembler, Operand, Reg, Shift};
+use hemi_asm::{Alu, Cond, FloatCond, FloatOp, FloatReg, MacroAssembler, Operand, Reg, Shift, Width};
+use hemi_vm::abi::Helper;
+
+/// `SCRATCH %= T1`
+fn remainder_of_scratch(asm: &mut impl MacroAssembler, width: Width) {
+    [ACC, A2].into_iter().for_each(|reg| asm.push(reg));
+    asm.mov(W64, ACC, SCRATCH);
+    asm.divide(width, T1);
+    asm.mov(W64, SCRATCH, A2);
+    [A2, ACC].into_iter().for_each(|reg| asm.pop(reg));
+}
 
 impl<M: MacroAssembler> Generator<'_, M> {
     /// `emit` gets the result's register and the input's, which may be the same.
@@ -26,7 +36,7 @@ impl<M: MacroAssembler> Generator<'_, M> {
             _ if to == a => self.asm.alu(op, W32, to, b),
             (Alu::Add, Operand::Imm(b)) => self.asm.lea(W32, to, a.at(b)),
             (Alu::Add, Operand::Reg(b)) => self.asm.lea(W32, to, a.indexed(b, 0, 0)),
-            (Alu::And, Operand::Imm(0xFF)) => self.asm.mov(hemi_asm::Width::W8, to, a),
+            (Alu::And, Operand::Imm(0xFF)) => self.asm.mov(Width::W8, to, a),
             (Alu::Sub, _) if b == to.into() => {
                 self.asm.mov(W32, SCRATCH, a);
                 self.asm.alu(op, W32, SCRATCH, b);
@@ -92,12 +102,33 @@ impl<M: MacroAssembler> Generator<'_, M> {
         let (a, b) = (self.reg_or_imm(node, 0, W32), self.reg_or_imm(node, 1, W32));
         let asm = &mut self.asm;
         asm.mov(W32, T1, b);
-        [ACC, A2].into_iter().for_each(|reg| asm.push(reg));
-        asm.mov(W32, ACC, a);
-        asm.divide(T1);
-        asm.mov(W32, SCRATCH, A2);
-        [A2, ACC].into_iter().for_each(|reg| asm.pop(reg));
+        asm.mov(W32, SCRATCH, a);
+        remainder_of_scratch(asm, W32);
         self.define_from_scratch(node);
+    }
+
+    /// Whole numbers above zero, which is what a `%` of doubles nearly always has, take an integer division.
+    pub(super) fn float_remainder(&mut self, node: NodeId) {
+        let (a, b, helper) = (self.float_reg(node, 0), self.float_reg(node, 1), self.helper(Helper::FloatRemainder));
+        let (to, asm) = (self.define_float(node), &mut self.asm);
+        let (other, done) = (asm.label(), asm.label());
+        for (whole, number) in [(SCRATCH, a), (T1, b)] {
+            asm.truncate(W64, whole, number, other);
+            asm.branch(Cond::LessEq, W64, whole, 0, other);
+            asm.int_to_float(W64, F0, whole);
+            asm.branch_float(FloatCond::Eq, false, F0, number, other);
+        }
+        remainder_of_scratch(asm, W64);
+        asm.int_to_float(W64, to, SCRATCH);
+        asm.bind(done);
+        asm.cold(|asm| {
+            asm.bind(other);
+            asm.float_to_bits(W64, SCRATCH, a);
+            asm.float_to_bits(W64, T1, b);
+            asm.call(helper);
+            asm.bits_to_float(to, SCRATCH);
+            asm.jump(done);
+        });
     }
 
     pub(super) fn pick(&mut self, node: NodeId, cond: Cond) {

@@ -112,6 +112,10 @@ impl<M: MacroAssembler> Generator<'_, M> {
         asm.bind(done);
         asm.cold(|asm| {
             asm.bind(other);
+            asm.mov(W32, to, 1);
+            asm.branch(Cond::Eq, W64, from, imm(Value::TRUE), done);
+            asm.mov(W32, to, 0);
+            asm.branch(Cond::Below, W64, from, imm(Value::TRUE), done);
             asm.if_number(false, from, unusual.near());
             asm.mov(W64, SCRATCH, from);
             asm.alu(Alu::Add, W64, SCRATCH, TAG);

@@ -262,6 +262,7 @@ impl<M: MacroAssembler> Generator<'_, M> {
             Op::SwapBytes => self.unary(node, |asm, to, from| asm.swap_bytes(to, from)),
             Op::Pick(cond) => self.pick(node, cond),
             Op::Float(op) => self.float_operation(node, op),
+            Op::FloatRemainder => self.float_remainder(node),
             Op::FloatAbs => self.float_abs(node),
             Op::Round(rounding) => self.float_unary(node, |asm, to, from| asm.round(rounding, to, from)),
 

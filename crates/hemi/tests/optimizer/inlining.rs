@@ -6,15 +6,15 @@ const MULTIPLY: &str = "Checked(Mul)";
 
 #[test]
 fn a_function_is_inlined_however_it_is_called() {
-    for call in ["square(n)", "square.call(null, n)", "square.apply(null, [n])", "bound(n)"] {
+    for call in ["square(n)", "square.call(null, n)", "square.apply(null, [n])", "square(...[n])", "bound(n)"] {
         let source = format!("const square = n => n * n, bound = square.bind(null); function f(n) {{ return {call} }}");
         optimize(&source, "3").has(MULTIPLY).makes_no_call();
     }
 }
 
 #[test]
-fn a_function_is_not_inlined_into_itself() {
-    optimize("function f(n) { return n < 2 ? 1 : n * f(n - 1) }", "3").has_exactly(1, MULTIPLY).has("Call");
+fn a_small_function_is_inlined_into_itself_only_once() {
+    optimize("function f(n) { return n < 2 ? 1 : n * f(n - 1) }", "3").has_exactly(2, MULTIPLY).has("Call");
 }
 
 #[test]

@@ -67,28 +67,26 @@ impl<'a> Lexer<'a> {
     pub fn chunk(&self, at: usize) -> [u8; 16] {
         #[cold]
         #[inline(never)]
-        fn padded(bytes: &[u8], at: usize) -> [u8; 16] {
-            std::array::from_fn(|index| bytes.get(at + index).copied().unwrap_or(0))
+        fn padded(bytes: &[u8], at: usize) -> u128 {
+            u128::from_le_bytes(std::array::from_fn(|index| bytes.get(at + index).copied().unwrap_or(0)))
         }
-        match self.bytes.get(at..at + 16).and_then(<[u8]>::first_chunk) {
-            Some(chunk) => *chunk,
-            None => padded(self.bytes, at),
-        }
+        // A number is returned in registers. An array would make both paths go through the stack.
+        let chunk = self.bytes.get(at..at + 16).and_then(<[u8]>::first_chunk);
+        chunk.map_or_else(|| padded(self.bytes, at), |&chunk| u128::from_le_bytes(chunk)).to_le_bytes()
     }
 
     /// The offset of the first byte from `at` that `stops` selects, or else of the end.
     #[inline(always)]
     fn find(&self, mut at: usize, stops: impl Fn(u8x16) -> u8x16) -> usize {
-        loop {
-            let mask = stops(u8x16::from_array(self.chunk(at))).to_bitmask();
-            if mask != 0 {
-                return at + mask.trailing_zeros() as usize;
-            }
-            at += 16;
-            if at >= self.bytes.len() {
-                return self.bytes.len();
+        let first_stop = |chunk| stops(u8x16::from_array(chunk)).to_bitmask().trailing_zeros() as usize;
+        // The last chunk is apart, so that the others go straight from the source to a register.
+        while let Some(&chunk) = self.bytes.get(at..at + 16).and_then(<[u8]>::first_chunk) {
+            match first_stop(chunk) {
+                offset @ ..16 => return at + offset,
+                _ => at += 16,
             }
         }
+        (at + first_stop(self.chunk(at))).min(self.bytes.len())
     }
 
     fn is_line_end(&self, at: usize) -> bool {

@@ -86,18 +86,18 @@ pub fn from_binary_digits(digits: impl Iterator<Item = u32>, bits_per_digit: u32
 
 /// A `u64` holds any number of so many decimal digits.
 pub const MAX_WORD_DIGITS: usize = 19;
+pub static POWERS_OF_TEN: [u64; MAX_WORD_DIGITS + 1] = {
+    let (mut powers, mut index) = ([1; MAX_WORD_DIGITS + 1], 1);
+    while index < powers.len() {
+        (powers[index], index) = (powers[index - 1] * 10, index + 1);
+    }
+    powers
+};
 
 /// `significand / 10 ** decimals`, correctly rounded. `decimals` is at most [`MAX_WORD_DIGITS`].
 #[inline(always)]
 pub fn from_decimal(significand: u64, decimals: usize) -> f64 {
-    static POWERS: [u64; MAX_WORD_DIGITS + 1] = {
-        let (mut powers, mut index) = ([1; MAX_WORD_DIGITS + 1], 1);
-        while index < powers.len() {
-            (powers[index], index) = (powers[index - 1] * 10, index + 1);
-        }
-        powers
-    };
-    let power = POWERS[decimals];
+    let power = POWERS_OF_TEN[decimals];
     if significand <= MAX_SAFE_INTEGER {
         // Both are exact, so only the quotient is rounded.
         return significand as f64 / power as f64;

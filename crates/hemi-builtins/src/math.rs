@@ -26,7 +26,7 @@ pub static MATH: ObjectSpec = ObjectSpec::object(&[
         .intrinsic(Intrinsic::MathClz32),
     method("cos", 1, |vm, args| unary(vm, args, libm::cos)),
     method("cosh", 1, |vm, args| unary(vm, args, libm::cosh)),
-    method("exp", 1, |vm, args| unary(vm, args, libm::exp)),
+    method("exp", 1, |vm, args| unary(vm, args, exp)),
     method("floor", 1, |vm, args| rounding(vm, args, floor)).intrinsic(Intrinsic::MathFloor),
     method("f16round", 1, |vm, args| unary(vm, args, |x| half::to_f64(half::from_f64(x)))),
     method("fround", 1, |vm, args| unary(vm, args, |x| (x as f32).into())).intrinsic(Intrinsic::MathFround),
@@ -116,4 +116,9 @@ fn extreme<const IS_MAX: bool>(vm: &mut Vm, args: Args) -> JsResult<Value> {
         }
     }
     Ok(best.into())
+}
+
+/// The library's result is within one unit in the last place, and for 1 it is not `Math.E`, which scripts expect.
+fn exp(x: f64) -> f64 {
+    if x == 1.0 { std::f64::consts::E } else { libm::exp(x) }
 }

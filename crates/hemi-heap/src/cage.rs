@@ -195,6 +195,19 @@ impl Cage {
         unsafe { std::slice::from_raw_parts(self.address(cell.wrapping_add(offset)).cast(), len as usize) }
     }
 
+    /// Starts to load the bytes at `at` into the processor's cache.
+    #[inline(always)]
+    pub(crate) fn prefetch(&self, at: u32) {
+        #[cfg(target_arch = "x86_64")]
+        {
+            use std::arch::x86_64::{_MM_HINT_T0, _mm_prefetch};
+            // SAFETY: every x86-64 processor has the instruction, and it never faults.
+            unsafe { _mm_prefetch::<_MM_HINT_T0>(self.base.wrapping_add(at as usize).cast()) }
+        }
+        #[cfg(not(target_arch = "x86_64"))]
+        let _ = at;
+    }
+
     #[inline(always)]
     pub fn kind(&self, cell: u32) -> u8 {
         self.load(cell, KIND)

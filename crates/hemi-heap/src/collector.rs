@@ -17,6 +17,8 @@ use std::ops::Range;
 use waiting::Waiting;
 
 const POISON: u8 = 0xDB;
+/// In a long row of slots, the targets are fetched this many bytes of slots before they are visited.
+const LOOKAHEAD: u32 = 48 * 8;
 
 /// What the client knows about its cells.
 pub trait Layout {
@@ -60,6 +62,14 @@ pub trait Tracer {
     fn words(&mut self, slots: Range<u32>) {
         let window = self.window();
         let (mut slot, end) = (slots.start.max(window.start), slots.end.min(window.end));
+        while slot + LOOKAHEAD < end {
+            let ahead: u64 = self.cage().read(slot + LOOKAHEAD);
+            if ahead & NOT_A_REFERENCE == 0 {
+                self.cage().prefetch(ahead as u32);
+            }
+            self.word(slot);
+            slot += 8;
+        }
         while slot < end {
             self.word(slot);
             slot += 8;
@@ -129,6 +139,10 @@ impl<'h, L: Layout, const MAJOR: bool> Collector<'h, L, MAJOR> {
     pub fn drain(&mut self) {
         loop {
             while let Some(cell) = self.grey.pop() {
+                // Marking does not touch a cell, so those that wait are not in the cache yet.
+                if MAJOR && let Some(&later) = self.grey.get(self.grey.len().wrapping_sub(8)) {
+                    self.heap.cage.prefetch(later);
+                }
                 let size = L::trace(cell, self);
                 // The bump pointer serves any size that fits its block, so a cell this large may lie in a region.
                 if MAJOR && size <= BLOCK_SIZE {

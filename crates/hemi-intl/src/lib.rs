@@ -25,6 +25,10 @@ pub static SUPPLEMENT: Supplement = Supplement {
     ],
     overrides: overrides::of,
     has_locales: cfg!(feature = "intl"),
+    #[cfg(feature = "intl")]
+    zone_name: intl::date_time::local_zone_name,
+    #[cfg(not(feature = "intl"))]
+    zone_name: Supplement::NONE.zone_name,
 };
 
 fn spec_of(id: Known) -> Option<&'static ObjectSpec> {

@@ -86,6 +86,10 @@ impl Operator {
 
     #[inline(never)]
     fn convert_and_apply(self, vm: &mut Vm, mut a: Value, mut b: Value) -> JsResult<Value> {
+        let as_int = |value: Value| value.as_bool().map_or(value, |flag| Value::int(flag.into()));
+        if let Some(result) = self.on_int_values(as_int(a), as_int(b)) {
+            return Ok(result);
+        }
         if self == Operator::Add {
             (a, b) = (a.to_primitive(vm, Hint::Default)?, b.to_primitive(vm, Hint::Default)?);
             if a.is_string() || b.is_string() {

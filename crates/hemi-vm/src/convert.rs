@@ -165,8 +165,8 @@ impl Value {
 
     fn convert_to_string(self, vm: &mut Vm) -> JsResult<JsString> {
         let primitive = self.to_primitive(vm, Hint::String)?;
-        if let Some(number) = primitive.as_number() {
-            return Ok(vm.number_to_string(number));
+        if primitive.is_number() {
+            return Ok(vm.spell_number(primitive));
         }
         match primitive.type_name(vm) {
             TypeName::String => Ok(primitive.assume()),

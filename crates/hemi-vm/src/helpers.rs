@@ -60,7 +60,7 @@ helpers! { |vm, a, b|
         false => a.loose_equals(vm, b).map(Value::from),
     },
     TypeOf => Ok(a.type_of(vm).string().into()),
-    ToString => primitive(a)?.to_string(vm).map(Value::from),
+    ToString => if a.is_number() { Ok(vm.spell_number(a).into()) } else { primitive(a)?.to_string(vm).map(Value::from) },
     /// The string of the code unit in `a`'s low bits.
     Character => Ok(JsString::from_unit(vm, a.payload() as u16).into()),
     Flatten => Ok(a.assume::<JsString>().flatten(vm).into()),

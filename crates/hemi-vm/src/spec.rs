@@ -37,10 +37,13 @@ pub struct Supplement {
     pub overrides: fn(Known) -> &'static [Property],
     /// Whether `toLocaleString` takes a locale and options.
     pub has_locales: bool,
+    /// The long name of the local time zone at a time value.
+    pub zone_name: fn(&mut Vm, i64) -> Option<String>,
 }
 
 impl Supplement {
-    pub const NONE: Supplement = Supplement { object: |_| None, globals: &[], overrides: |_| &[], has_locales: false };
+    pub const NONE: Supplement =
+        Supplement { object: |_| None, globals: &[], overrides: |_| &[], has_locales: false, zone_name: |_, _| None };
 }
 
 enum Base {

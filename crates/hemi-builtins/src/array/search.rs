@@ -1,7 +1,7 @@
 //! The array methods that look for one element.
 
 use super::operations::{absolute_index, get_if_present, readable, receiver};
-use hemi_vm::{Args, Contents, Elements, JsResult, Object, Value, Vm};
+use hemi_vm::{Args, Contents, Elements, FlatString, JsResult, Object, Value, Vm};
 use std::ops::Range;
 
 /// <https://tc39.es/ecma262/#sec-array.prototype.at>
@@ -67,7 +67,7 @@ fn find(vm: &mut Vm, object: Object, indices: impl Iterator<Item = u64>, wanted:
 }
 
 /// [`find_dense`] from the front, which is quicker where only the same bits can be equal.
-#[inline]
+#[inline(always)]
 fn find_first_dense(vm: &mut Vm, elements: Elements, range: Range<u32>, wanted: Value) -> JsResult<Option<u64>> {
     let is_unique = match wanted.as_int() {
         Some(_) => !elements.contents(vm).contains(Contents::DOUBLES),
@@ -81,7 +81,7 @@ fn find_first_dense(vm: &mut Vm, elements: Elements, range: Range<u32>, wanted: 
 }
 
 /// [`find`], with one loop for each way in which values can be equal.
-#[inline]
+#[inline(never)]
 fn find_dense(
     vm: &mut Vm,
     elements: Elements,
@@ -94,9 +94,16 @@ fn find_dense(
     if !wanted.is_string() && wanted.as_bigint().is_none() {
         return Ok(indices.find(|&index| elements.get(vm, index) == wanted).map(u64::from));
     }
-    let len = |vm: &Vm, value: Value| value.as_string().map(|string| string.len(vm));
-    let wanted_len = len(vm, wanted);
-    while let Some(index) = indices.find(|&index| len(vm, elements.get(vm, index)) == wanted_len) {
+    // The length and the first unit rule out most strings without a call.
+    let sketch = |vm: &Vm, value: Value| value.as_string().map(|it| (it.len(vm), it.as_flat(vm)));
+    let first = |vm: &Vm, string: FlatString| string.text(vm).get(0);
+    let may_equal = |vm: &Vm, value| match (sketch(vm, value), sketch(vm, wanted)) {
+        (Some((len, a)), Some((wanted_len, b))) => {
+            len == wanted_len && a.zip(b).is_none_or(|(a, b)| first(vm, a) == first(vm, b))
+        }
+        (a, b) => a.is_none() && b.is_none(),
+    };
+    while let Some(index) = indices.find(|&index| may_equal(vm, elements.get(vm, index))) {
         // One comparison can take as long as a string is.
         vm.poll()?;
         if elements.get(vm, index).strict_equals(vm, wanted) {

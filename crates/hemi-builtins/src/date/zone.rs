@@ -73,12 +73,23 @@ impl Zone {
     }
 }
 
-/// What the local zone is called at `time`.
+/// The long names that have been looked up, by abbreviation and offset. A zone has only a few.
+#[derive(Default)]
+struct LongNames(Vec<((String, Offset), String)>);
+
+/// What the local zone is called at `time`: its abbreviation, unless Intl knows a longer name.
 pub(super) fn local_name(vm: &mut Vm, time: i64) -> String {
-    match vm.extension::<LocalZone>().0.to_offset_info(equivalent_instant(time)).abbreviation() {
-        "UTC" => "Coordinated Universal Time".into(),
-        abbreviation => abbreviation.into(),
+    let info = vm.extension::<LocalZone>().0.to_offset_info(equivalent_instant(time));
+    let key = (info.abbreviation().to_owned(), info.offset());
+    if key.0 == "UTC" {
+        return "Coordinated Universal Time".into();
     }
+    if let Some((_, name)) = vm.extension::<LongNames>().0.iter().find(|(known, _)| *known == key) {
+        return name.clone();
+    }
+    let name = (vm.options.supplement.zone_name)(vm, time).unwrap_or_else(|| key.0.clone());
+    vm.extension::<LongNames>().0.push((key, name.clone()));
+    name
 }
 
 /// The local zone's name in the IANA database.

@@ -1,7 +1,7 @@
 //! The tokens of JSON, read in place from text of either width. Nothing here touches the heap.
 
 use super::block::{self, Block, run_end};
-use hemi_base::number::{MAX_WORD_DIGITS, from_decimal, parse_decimal_prefix};
+use hemi_base::number::{MAX_WORD_DIGITS, POWERS_OF_TEN, from_decimal, parse_decimal_prefix};
 use hemi_base::{CodeUnit, Text};
 use hemi_vm::{StringBuilder, Value};
 
@@ -42,31 +42,42 @@ pub(super) fn keyword<U: CodeUnit>(units: &[U], start: usize, word: &str) -> Res
     }
 }
 
+/// Appends the digits at `from` to `significand`, which may wrap, and gives their end. There must be some.
+#[inline(always)]
+fn digits<U: CodeUnit>(
+    units: &[U],
+    from: usize,
+    significand: &mut u64,
+    problem: &'static str,
+) -> Result<usize, Malformed> {
+    let mut end = from;
+    loop {
+        let (len, value) = Block::at(units, end).digits();
+        *significand = significand.wrapping_mul(POWERS_OF_TEN[len]).wrapping_add(value);
+        end += len;
+        if len < block::LEN {
+            return if end == from { malformed(from, problem) } else { Ok(end) };
+        }
+    }
+}
+
 /// The value and the end of the number at `start`.
 #[inline(always)]
 pub(super) fn number<U: CodeUnit>(units: &[U], start: usize) -> Result<(Value, usize), Malformed> {
     let mut significand = 0_u64;
-    let mut digits = |from: usize, problem| {
-        let mut end = from;
-        while let digit @ b'0'..=b'9' = byte(units, end) {
-            significand = significand.wrapping_mul(10).wrapping_add((digit - b'0').into());
-            end += 1;
-        }
-        if end == from { malformed(from, problem) } else { Ok(end) }
-    };
     let first = start + usize::from(byte(units, start) == b'-');
-    let integer_end = digits(first, "No number after minus sign in JSON")?;
+    let integer_end = digits(units, first, &mut significand, "No number after minus sign in JSON")?;
     if byte(units, first) == b'0' && integer_end > first + 1 {
         return Err(Malformed { at: first + 1, problem: None });
     }
     let (mut end, mut decimals) = (integer_end, 0);
     if byte(units, end) == b'.' {
-        end = digits(end + 1, "Unterminated fractional number in JSON")?;
+        end = digits(units, end + 1, &mut significand, "Unterminated fractional number in JSON")?;
         decimals = end - integer_end - 1;
     }
     if matches!(byte(units, end), b'e' | b'E') {
         let sign = usize::from(matches!(byte(units, end + 1), b'+' | b'-'));
-        end = digits(end + 1 + sign, "Exponent part is missing a number in JSON")?;
+        end = digits(units, end + 1 + sign, &mut 0, "Exponent part is missing a number in JSON")?;
     } else if end == integer_end && first == start && end - first < 10 {
         return Ok((Value::int(significand as i32), end));
     } else if integer_end - first + decimals <= MAX_WORD_DIGITS {

@@ -18,6 +18,17 @@ pub struct OffsetBuffer {
     many: Vec<u32>,
 }
 
+impl OffsetBuffer {
+    #[inline(always)]
+    fn at_least(&mut self, len: usize) -> &mut [u32] {
+        if len <= self.few.len() {
+            return &mut self.few;
+        }
+        self.many.resize(len, 0);
+        &mut self.many
+    }
+}
+
 thread_local!(static SCRATCH: RefCell<Scratch> = RefCell::default());
 
 /// Recent programs, for scripts that build the same expression again and again.
@@ -150,10 +161,7 @@ impl Pattern {
     /// Room for the result of [`Pattern::find`].
     #[inline(always)]
     pub fn offsets_in<'a>(self, vm: &Vm, buffer: &'a mut OffsetBuffer) -> &'a mut [u32] {
-        buffer.few.get_mut(..self.offset_count(vm)).unwrap_or_else(|| {
-            buffer.many.resize(self.offset_count(vm), 0);
-            &mut buffer.many
-        })
+        &mut buffer.at_least(self.offset_count(vm))[..self.offset_count(vm)]
     }
 
     /// Looks for a match from `start`, which is within `subject`, and makes it the realm's last match.
@@ -186,6 +194,27 @@ impl Pattern {
         )
     }
 
+    /// Puts as many matches of a global search as fit in `batch`, so that they share the cost of reaching the program.
+    /// Gives how much that filled. `start` ends up beyond the subject when there are no more.
+    #[inline(never)]
+    fn search_on(self, vm: &Vm, subject: FlatString, start: &mut u32, batch: &mut [u32]) -> Result<usize, Halt> {
+        let (program, text, flags, width) = (self.program(vm), subject.text(vm), self.flags(vm), self.offset_count(vm));
+        SCRATCH.with_borrow_mut(|scratch| {
+            let mut filled = 0;
+            while let Some(offsets) = batch.get_mut(filled..filled + width).filter(|_| *start as usize <= text.len()) {
+                if !program.exec(text, *start as usize, flags.contains(Flags::STICKY), offsets, scratch, vm.guard())? {
+                    *start = u32::MAX;
+                    break;
+                }
+                (*start, filled) = (offsets[1], filled + width);
+                if *start == offsets[0] {
+                    *start = advance(vm, subject, (*start).into(), flags.is_unicode()) as u32;
+                }
+            }
+            Ok(filled)
+        })
+    }
+
     /// Calls `visit`, which must not run JavaScript, with the offsets of each match that a global search finds.
     #[inline(always)]
     pub fn for_each_match(
@@ -194,19 +223,15 @@ impl Pattern {
         subject: FlatString,
         mut visit: impl FnMut(&mut Vm, &[u32]) -> JsResult<()>,
     ) -> JsResult<()> {
-        let (flags, mut start, mut last) = (self.flags(vm), 0, None);
-        let mut buffer = OffsetBuffer::default();
-        let offsets = self.offsets_in(vm, &mut buffer);
-        while start <= subject.len(vm)
-            && self.find_quietly(vm, subject, start, flags.contains(Flags::STICKY), offsets)?
-        {
-            last = Some(offsets[0]);
-            vm.poll()?;
-            visit(vm, offsets)?;
-            start = offsets[1];
-            if start == offsets[0] {
-                start = advance(vm, subject, start.into(), flags.is_unicode()) as u32;
+        let (mut buffer, width, mut start, mut last) = (OffsetBuffer::default(), self.offset_count(vm), 0, None);
+        let batch = buffer.at_least(width);
+        while start <= subject.len(vm) {
+            let filled = self.search_on(vm, subject, &mut start, batch).map_err(|halt| vm.halt(halt))?;
+            for offsets in batch[..filled].chunks_exact(width) {
+                last = Some(offsets[0]);
+                visit(vm, offsets)?;
             }
+            vm.poll()?;
         }
         if let Some(start) = last {
             State::current(vm).record_match(vm, self, subject, start);

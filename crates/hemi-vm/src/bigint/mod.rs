@@ -17,6 +17,9 @@ use hemi_base::number::radix_prefix;
 use std::cmp::Ordering;
 use std::hash::BuildHasher;
 
+/// Most BigInts have no more.
+const FEW_DIGITS: usize = 8;
+
 cell! {
     /// A sign and a magnitude with no leading zero digits.
     pub struct BigInt: Value::BIGINT_TAG; {
@@ -36,7 +39,12 @@ impl BigInt {
         let cell = vm.allocate(BigInt::DIGITS + len as u32 * 8);
         vm.cage().write(cell, header(BIGINT_SHAPE, Kind::BigInt, (is_negative && len > 0).into()));
         vm.cage().write(cell + BigInt::LEN, pair(len as u32, 0));
-        vm.cage().write_slice(cell + BigInt::DIGITS, &digits[..len]);
+        if len <= FEW_DIGITS {
+            // They were just stored a word at a time. A wider load would wait for those stores to finish.
+            (0..).zip(&digits[..len]).for_each(|(at, &digit)| vm.cage().store(cell, BigInt::DIGITS + at * 8, digit));
+        } else {
+            vm.cage().write_slice(cell + BigInt::DIGITS, &digits[..len]);
+        }
         BigInt(cell)
     }
 

@@ -245,6 +245,9 @@ impl Elements {
             |group: &[u64; 16]| group.iter().fold(false, |found, &it| found | (it as u32 == value.payload()));
         let is_match = |&word: &u64| word == value.bits();
         let (groups, rest) = words.as_chunks();
+        if groups.is_empty() {
+            return rest.iter().position(is_match).map(|index| range.start + index as u32);
+        }
         let mut candidates = groups.iter().enumerate().filter(|(_, group)| may_match(group));
         let found = candidates.find_map(|(index, group)| Some(index * 16 + group.iter().position(is_match)?));
         found

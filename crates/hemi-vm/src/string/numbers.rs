@@ -13,15 +13,18 @@ const ENTRIES: u32 = 256;
 impl Vm {
     #[inline]
     pub fn number_to_string(&mut self, number: f64) -> JsString {
-        let key = Value::number(number);
-        let slot = 2 * (key.bits().wrapping_mul(HashedKey::MULTIPLIER) >> (64 - ENTRIES.ilog2())) as u32;
-        let recent = self.recent_numbers();
-        if recent.get(self, slot) != key {
-            let string = self.format_number(number);
-            recent.set(self, slot, key);
-            recent.set(self, slot + 1, string.into());
+        self.spell_number(Value::number(number))
+    }
+
+    /// The key is the value as it is, so a hit converts nothing.
+    #[inline(always)]
+    pub(crate) fn spell_number(&mut self, number: Value) -> JsString {
+        let slot = 2 * (number.bits().wrapping_mul(HashedKey::MULTIPLIER) >> (64 - ENTRIES.ilog2())) as u32;
+        let recent = self.roots[Root::NumberStrings as usize].unless_hole().map(Value::assume::<ValueArray>);
+        match recent.filter(|recent| recent.get(self, slot) == number) {
+            Some(recent) => recent.get(self, slot + 1).assume(),
+            None => self.format_number(number, slot),
         }
-        recent.get(self, slot + 1).assume()
     }
 
     #[inline(always)]
@@ -34,7 +37,12 @@ impl Vm {
     }
 
     #[inline(never)]
-    fn format_number(&mut self, number: f64) -> JsString {
-        JsString::copy_of(self, Text::Latin1(NumberBuffer::default().format(number).as_bytes()))
+    fn format_number(&mut self, number: Value, slot: u32) -> JsString {
+        let (recent, mut buffer) = (self.recent_numbers(), NumberBuffer::default());
+        let text = buffer.format(number.as_number().unwrap_or(f64::NAN));
+        let string = JsString::copy_of(self, Text::Latin1(text.as_bytes()));
+        recent.set(self, slot, number);
+        recent.set(self, slot + 1, string.into());
+        string
     }
 }

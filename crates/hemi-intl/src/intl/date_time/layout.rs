@@ -76,6 +76,11 @@ fn width_attribute(field: Field) -> &'static str {
     }
 }
 
+pub fn long_zone_name(format: &DateTimeFormat, moment: &Moment) -> Option<String> {
+    let Names::Zones(names, id) = zone_names(format, Field { symbol: b'z', width: 4 }) else { return None };
+    Some(names.format(&moment.in_zone(id)).to_string())
+}
+
 fn zone_names(format: &DateTimeFormat, field: Field) -> Names {
     let style = match (field.symbol, field.width == 4) {
         (b'O', false) => ZoneFieldSet::LocalizedOffsetShort(zone::LocalizedOffsetShort),

@@ -269,3 +269,11 @@ pub fn temporal_to_locale_string(vm: &mut Vm, args: Args) -> JsResult<Value> {
     let own_zone = state_of::<ZonedDateTime>(vm, args.this()).map(|zoned| *zoned.time_zone());
     for_method(vm, args, subject.kind, own_zone)?.format(vm, &subject, Output::Text)
 }
+
+/// What `Date.prototype.toString` puts in parentheses.
+pub fn local_zone_name(vm: &mut Vm, time: i64) -> Option<String> {
+    let settings = Settings::read(vm, Value::UNDEFINED, Kind::Time, Kind::Time, None).ok()?;
+    let locale = Match::new(vm, Value::UNDEFINED).ok()?;
+    let format: Arc<DateTimeFormat> = cached(vm, locale, settings);
+    layout::long_zone_name(&format, &Moment::new(time, Some(format.settings.zone), &format.arithmetic))
+}

@@ -17,18 +17,37 @@ const INTERRUPTED: usize = usize::MAX;
 pub enum Halt {
     StackOverflow,
     Interrupted,
+    /// The operation needs more than [`Guard::working_memory`].
+    OutOfMemory,
 }
 
 #[repr(C)]
-#[derive(Debug, Default)]
+#[derive(Debug)]
 pub struct Guard {
     /// Compiled code reads this at offset 0.
     limit: AtomicUsize,
     /// What `limit` is while no interrupt is pending.
     stack_limit: AtomicUsize,
+    working_memory: usize,
+}
+
+impl Default for Guard {
+    fn default() -> Guard {
+        Guard::with_working_memory(usize::MAX)
+    }
 }
 
 impl Guard {
+    pub fn with_working_memory(bytes: usize) -> Guard {
+        Guard { limit: AtomicUsize::new(0), stack_limit: AtomicUsize::new(0), working_memory: bytes }
+    }
+
+    /// The most bytes that one parse or one match may use. They run no script, so no two are under way at once.
+    #[inline(always)]
+    pub fn working_memory(&self) -> usize {
+        self.working_memory
+    }
+
     pub fn for_current_thread() -> Guard {
         let guard = Guard::default();
         guard.bind_to_current_thread();

@@ -70,7 +70,7 @@ fn this_bigint(vm: &mut Vm, args: Args, method: &str) -> JsResult<BigInt> {
 
 /// <https://tc39.es/ecma262/#sec-bigint.prototype.tolocalestring>, in the conventions of `en-US`.
 fn to_locale_string(vm: &mut Vm, args: Args) -> JsResult<Value> {
-    let text = group_thousands(&this_bigint(vm, args, "toLocaleString")?.to_ibig(vm).to_string());
+    let text = group_thousands(&this_bigint(vm, args, "toLocaleString")?.to_string(vm, 10)?.to_rust_string(vm));
     JsString::new(vm, Text::Latin1(text.as_bytes())).map(Value::from)
 }
 

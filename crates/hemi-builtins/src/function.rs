@@ -54,16 +54,16 @@ const fn restricted(key: &'static str) -> Property {
 
 /// <https://tc39.es/ecma262/#sec-createdynamicfunction>
 pub(crate) fn create_dynamic(vm: &mut Vm, args: Args, kind: FunctionKind, prototype: Known) -> JsResult<Value> {
-    let (mut parameters, last) = (TextBuf::default(), args.len().saturating_sub(1));
+    let (mut parameters, last) = (hemi_vm::StringBuilder::default(), args.len().saturating_sub(1));
     for index in 0..last {
         let parameter = args.get(index).to_string(vm)?;
-        JsString::check_len(vm, parameters.len() + parameter.len(vm) as usize)?;
-        parameters.push_str(if index == 0 { "" } else { "," });
-        parameters.push_text(parameter.to_text(vm));
+        parameters.text.push_str(if index == 0 { "" } else { "," });
+        parameters.push(vm, parameter)?;
     }
     let body = if args.is_empty() { JsString::EMPTY } else { args.get(last).to_string(vm)? };
+    vm.reserve(body.len(vm) as usize * 2)?;
     let body = TextBuf::from(body.to_text(vm));
-    let function = vm.compile_function(kind, parameters.as_text(), body.as_text())?;
+    let function = vm.compile_function(kind, parameters.text.as_text(), body.as_text())?;
     if let Some(new_target) = args.new_target() {
         let prototype = vm.prototype_from_constructor(new_target, prototype)?;
         function.set_prototype_of(vm, Some(prototype))?;

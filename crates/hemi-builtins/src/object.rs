@@ -120,6 +120,7 @@ fn define_all(vm: &mut Vm, object: Object, properties: Value) -> JsResult<()> {
     };
     properties.to_object(vm)?.for_each_enumerable(vm, |_, _| true, remember)?;
     for start in (0..waiting.len()).step_by(FIELDS) {
+        vm.poll()?;
         let [value, get, set] = [1, 2, 3].map(|field| waiting.get(vm, start + field).unless_hole());
         let [writable, enumerable, configurable] = [4, 5, 6].map(|field| waiting.get(vm, start + field).as_bool());
         let key = PropertyKey::from_compact_value(waiting.get(vm, start));

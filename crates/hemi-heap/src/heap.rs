@@ -184,6 +184,10 @@ impl Heap {
         self.old.bytes() + self.fixed.bytes() + self.large_bytes + self.external_bytes
     }
 
+    pub fn limit(&self) -> usize {
+        self.options.limit
+    }
+
     pub fn has_room_for(&self, bytes: usize) -> bool {
         self.used_bytes().saturating_add(bytes) <= self.options.limit
     }

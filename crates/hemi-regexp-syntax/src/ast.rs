@@ -17,6 +17,8 @@ pub struct Pattern<'a> {
     pub names: Vec<GroupName>,
     /// For each [`Node::NamedReference`], an index into `names`.
     pub named_references: Vec<usize>,
+    /// The length, plus as many units as would take the memory that its Unicode properties do.
+    pub weight: usize,
 }
 
 /// A group name and its groups in ascending order, of which at most one takes part in a match.

@@ -5,7 +5,7 @@
 
 use crate::input::{splits_pair, step, step_over_copy, unit_at};
 use crate::program::{Class, Insn, Pc, Program, Register};
-use crate::{KEPT_STACK_ENTRIES, MAX_STACK_ENTRIES, Search, UNSET};
+use crate::{KEPT_STACK_ENTRIES, Search, UNSET, max_stack_entries};
 use hemi_base::{CodeUnit, Guard, Halt};
 use hemi_regexp_syntax::ast::UNBOUNDED;
 
@@ -207,7 +207,7 @@ impl<U: CodeUnit> Machine<'_, U> {
 
     #[inline]
     fn push(&mut self, entry: Entry) -> Result<(), Halt> {
-        if self.stack.len() == MAX_STACK_ENTRIES {
+        if self.stack.len() == self.stack.capacity() && self.stack.len() >= max_stack_entries(self.guard) {
             return Err(Halt::StackOverflow);
         }
         self.stack.push(entry);

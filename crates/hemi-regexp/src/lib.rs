@@ -48,6 +48,7 @@ pub struct Regex {
     source: TextBuf,
     flags: Flags,
     group_count: usize,
+    weight: usize,
     names: Vec<GroupName>,
     allow_machine_code: bool,
     /// For Latin-1 input, and for UTF-16.
@@ -71,6 +72,11 @@ struct Search<'a, U> {
     guard: &'a Guard,
 }
 
+/// How many entries a backtrack stack may have.
+fn max_stack_entries(guard: &Guard) -> usize {
+    (guard.working_memory() / 16).clamp(KEPT_STACK_ENTRIES, MAX_STACK_ENTRIES)
+}
+
 impl Regex {
     /// Checks the pattern. It is compiled when it first runs.
     pub fn new(pattern: Text, flags: Flags, guard: &Guard, allow_machine_code: bool) -> Result<Regex, Error> {
@@ -80,6 +86,7 @@ impl Regex {
             source: pattern.into(),
             flags,
             group_count: parsed.group_count as usize,
+            weight: parsed.weight,
             names: parsed.names,
             allow_machine_code,
             matchers: Default::default(),
@@ -106,7 +113,7 @@ impl Regex {
     /// Roughly how many bytes this holds once it has run.
     pub fn approximate_size(&self) -> usize {
         const BYTES_PER_PATTERN_UNIT: usize = 64;
-        size_of::<Regex>() + size_of::<Matcher>() + self.source.len() * BYTES_PER_PATTERN_UNIT
+        size_of::<Regex>() + size_of::<Matcher>() + self.weight * BYTES_PER_PATTERN_UNIT
     }
 
     /// Finds the first match at or after `start`, or only at `start` if `sticky`; the `g` and `y` flags are ignored.

@@ -18,11 +18,13 @@ use hemi::{Context, Error, HandleScope, Isolate, Module, ModuleStatus, Script};
 use modules::Modules;
 use options::{Input, Options};
 use std::process::exit;
-use std::time::Instant;
+use std::time::{Duration, Instant};
 use timers::Timers;
 
 const UNCAUGHT_ERROR: i32 = 1;
 const BAD_USAGE: i32 = 2;
+const TIMED_OUT: i32 = 124;
+const OUT_OF_MEMORY: i32 = 125;
 
 fn main() {
     let options = Options::parse();
@@ -45,6 +47,9 @@ fn new_isolate(options: &Options) -> Isolate {
 fn run_all(options: &Options, isolate: &mut Isolate) -> i32 {
     let inputs = options.inputs().unwrap_or_else(|message| fail(&message, BAD_USAGE));
     let (context, mut modules) = (Context::new(isolate), Modules::install(isolate));
+    if let Some(milliseconds) = options.timeout {
+        isolate.set_timeout(Duration::from_millis(milliseconds));
+    }
     let result = isolate.scope(&context, |scope| {
         host::install(scope)?;
         let timers = Timers::install(scope)?;
@@ -56,7 +61,12 @@ fn run_all(options: &Options, isolate: &mut Isolate) -> i32 {
             module.map_or(Ok(()), |module| check_finished(scope, module))
         })
     });
-    result.inspect_err(|error| report::print_error(&report::uncaught(error))).map_or(UNCAUGHT_ERROR, |()| 0)
+    match result.inspect_err(|error| report::print_error(&report::uncaught(error))) {
+        Ok(()) => 0,
+        Err(Error::TimedOut) => TIMED_OUT,
+        Err(Error::HeapLimit) => OUT_OF_MEMORY,
+        Err(_) => UNCAUGHT_ERROR,
+    }
 }
 
 /// Runs a script, or a module as far as it can go at once. Gives the module.

@@ -23,6 +23,13 @@ pub struct Options {
     #[arg(long)]
     pub check: bool,
 
+    /// End the run after MS milliseconds, with status 124
+    #[arg(long, value_name = "MS", help_heading = "Limits")]
+    pub timeout: Option<u64>,
+    /// End the run when it needs more than MB megabytes for its heap, buffers and code, with status 125
+    #[arg(long, value_name = "MB", help_heading = "Limits")]
+    max_heap_size: Option<NonZeroU32>,
+
     /// Install $262, and ignore unhandled rejections
     #[arg(long, help_heading = "Testing")]
     pub test262: bool,
@@ -116,6 +123,7 @@ impl Options {
                 MaxTier::Baseline => Tier::Baseline,
                 MaxTier::Optimizer => Tier::Optimizer,
             },
+            heap_limit: self.max_heap_size.map_or(defaults.heap_limit, |megabytes| (megabytes.get() as usize) << 20),
             jitless: self.jitless,
             eager_tiers: self.eager_tiers,
             gc_stress: self.gc_stress,

@@ -51,6 +51,8 @@ pub(crate) struct Parser<'a, 'g> {
     is_building: bool,
     arena: &'a Arena,
     guard: &'g Guard,
+    /// Whether the source is so long that its tree may not fit the guard's working memory.
+    is_long: bool,
     scopes: Tracker,
     /// Owned by the first parse of a source, which fills it.
     saved: Cow<'a, Saved>,
@@ -120,6 +122,7 @@ impl<'a, 'g> Parser<'a, 'g> {
             is_building: true,
             arena,
             guard,
+            is_long: bytes.len() > guard.working_memory() / 512,
             scopes: Tracker::new(saved.atoms.len()),
             saved,
             next_saved: NOWHERE,
@@ -200,6 +203,7 @@ impl<'a, 'g> Parser<'a, 'g> {
     /// After an item of a list: takes the comma, which only `closer` makes optional.
     #[inline(always)]
     fn comma_unless(&mut self, closer: Kind) -> Result<()> {
+        self.check_size()?;
         if self.at(closer) { Ok(()) } else { self.expect(Kind::Comma) }
     }
 
@@ -274,7 +278,24 @@ impl<'a, 'g> Parser<'a, 'g> {
 
     #[inline(always)]
     fn check_guard(&mut self) -> Result<()> {
+        self.check_size()?;
         self.guard.check().map_err(|halt| self.fail_with(halt.into()))
+    }
+
+    /// For loops that add to the tree without recursing.
+    #[inline(always)]
+    fn check_size(&mut self) -> Result<()> {
+        if self.is_long { self.check_long_source() } else { Ok(()) }
+    }
+
+    #[inline(never)]
+    fn check_long_source(&mut self) -> Result<()> {
+        /// What is kept outside the arena for each function.
+        const FUNCTION_BYTES: usize = 256;
+        let bytes = self.arena.allocated_bytes() + self.saved.functions.len() * FUNCTION_BYTES;
+        // Scopes and bytecode take about as much again.
+        let fits = if bytes <= self.guard.working_memory() / 2 { Ok(()) } else { Err(Halt::OutOfMemory) };
+        self.guard.check().and(fits).map_err(|halt| self.fail_with(halt.into()))
     }
 
     #[inline(always)]

@@ -58,6 +58,8 @@ pub mod vm {
     pub const SANDBOX_BASE: u32 = offset_of!(Vm, sandbox_base) as u32;
     /// A `u16` to test a shape's flags with.
     pub const FAST_ELEMENTS_FLAG: u32 = offset_of!(Vm, fast_elements_flag) as u32;
+    /// A `u32`.
+    pub const MAX_ROPE_LEN: u32 = offset_of!(Vm, max_rope_len) as u32;
     pub const HASH_SEED: u32 = offset_of!(Vm, hash_seed) as u32;
     pub const MEGAMORPHIC_MASK: u32 = offset_of!(Vm, caches.megamorphic_mask) as u32;
     pub const CAGE_BASE: u32 = (offset_of!(Vm, heap) + Heap::CAGE_BASE_OFFSET) as u32;

@@ -105,6 +105,10 @@ impl Vm {
     pub(crate) fn run_native(&mut self, call: Call, entry: EntryRef) -> JsResult<Value> {
         self.stack.publish(call.frame, Position::with_arguments(call.argc));
         call.frame.set(Reg::SCOPE, call.new_target);
+        // Code with no loop in it can still make thousands of slow calls.
+        if self.guard.is_interrupted() {
+            return Err(self.halt(hemi_base::Halt::Interrupted));
+        }
         (entry.builtin().ok_or(Throw)?.call)(self, Args { frame: call.frame, len: call.argc })
     }
 

@@ -108,23 +108,32 @@ impl Vm {
         match halt {
             Halt::StackOverflow => self.stack_overflow(),
             Halt::Interrupted => self.terminate(Termination::Requested),
+            Halt::OutOfMemory => self.terminate(Termination::HeapLimit),
         }
     }
 
     pub fn terminate(&mut self, reason: Termination) -> Throw {
-        if self.termination.is_none() || reason == Termination::Panic {
+        if self.termination.is_none() || (reason == Termination::Panic && !self.is_poisoned) {
             self.termination = Some(reason);
         }
+        self.is_poisoned |= reason == Termination::Panic;
         self.guard.interrupt();
         Throw
+    }
+
+    /// Ends the script at once, from code that cannot fail. What that code was doing stays half done, so the isolate
+    /// runs nothing more.
+    #[cold]
+    pub(crate) fn abandon(&mut self, reason: Termination) -> ! {
+        self.terminate(reason);
+        self.is_poisoned = true;
+        std::panic::resume_unwind(Box::new("the heap limit's reserve is used up"))
     }
 
     /// Why the script is being ended, if it is. With no script left on the stack, the isolate can run again.
     pub fn take_termination(&mut self) -> Option<Termination> {
         let reason = self.guard.is_interrupted().then(|| self.termination.unwrap_or(Termination::Requested))?;
-        if reason != Termination::Panic
-            && self.frames().all(|(frame, _)| !frame.get(hemi_bytecode::Reg::CALLEE).is_object())
-        {
+        if !self.is_poisoned && self.frames().all(|(frame, _)| !frame.get(hemi_bytecode::Reg::CALLEE).is_object()) {
             self.termination = None;
             self.jobs.clear();
             self.guard.clear_interrupt();
@@ -237,13 +246,15 @@ impl Vm {
     }
 }
 
+fn shorten(text: hemi_base::Text, max_len: usize) -> String {
+    let shown = text.slice(0..text.len().min(max_len));
+    format!("{shown}{}", if shown.len() < text.len() { "..." } else { "" })
+}
+
 impl Value {
     /// Text for an error message. It runs no JavaScript.
     pub fn describe(self, vm: &mut Vm) -> String {
-        let quote = |text: hemi_base::Text| {
-            let shown = text.slice(0..text.len().min(MAX_QUOTED));
-            format!("{shown}{}", if shown.len() < text.len() { "..." } else { "" })
-        };
+        let quote = |text: hemi_base::Text| shorten(text, MAX_QUOTED);
         if let Some(symbol) = self.as_symbol() {
             let description = symbol.description(vm).map_or_else(String::new, |text| quote(text.to_text(vm)));
             return if symbol.is_private(vm) { description } else { format!("Symbol({description})") };
@@ -265,7 +276,12 @@ impl Object {
         Some(self.peek(vm, name)?.as_string()?.to_rust_string(vm)).filter(|text| !text.is_empty())
     }
 
+    /// [`Object::peek_text`] for a name in a message or a stack trace, where a long one is cut short.
+    pub(crate) fn peek_name(self, vm: &mut Vm, name: crate::Name) -> Option<String> {
+        Some(shorten(self.peek(vm, name)?.as_string()?.to_text(vm), MAX_QUOTED)).filter(|text| !text.is_empty())
+    }
+
     pub fn constructor_name(self, vm: &mut Vm) -> Option<String> {
-        self.peek(vm, atom::CONSTRUCTOR)?.as_object()?.peek_text(vm, atom::NAME)
+        self.peek(vm, atom::CONSTRUCTOR)?.as_object()?.peek_name(vm, atom::NAME)
     }
 }

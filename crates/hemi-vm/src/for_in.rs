@@ -45,12 +45,14 @@ fn all_keys(vm: &mut Vm, object: Object) -> JsResult<ValueArray> {
         vm.poll()?;
         let keys = object.own_keys(vm)?;
         for index in 0..keys.len() {
+            vm.poll()?;
             let key = keys.get(vm, index);
             let hashed = HashedKey::new(vm, key.to_compact_value(vm));
             if key.is_symbol(vm) || seen.find(vm, hashed).is_some() {
                 continue;
             }
             let Some(property) = object.get_own_property(vm, key)? else { continue };
+            seen.reserve_entry(vm)?;
             seen = seen.insert_new(vm, hashed, Value::TRUE);
             if property.is_enumerable() {
                 let key = key.to_value(vm);
@@ -71,6 +73,7 @@ pub(crate) fn next(vm: &mut Vm, frame: Frame, state: Reg) -> JsResult<Value> {
         if frame.get(state.plus(SHAPE)) == object.shape(vm).into() || object.kind(vm).is_proxy() {
             return Ok(key);
         }
+        vm.poll()?;
         let property_key = key.to_property_key(vm)?;
         if object.has_property(vm, property_key)? {
             return Ok(key);

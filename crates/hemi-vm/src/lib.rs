@@ -65,6 +65,7 @@ pub use convert::Hint;
 pub use coroutine::Coroutine;
 pub use error::{ErrorType, JsResult, Termination, Throw, ThrowSite};
 pub use function::{BoundFunction, Function};
+pub use gc::Loan;
 pub use handles::Handles;
 pub use hemi_bytecode::{FunctionKind, Location, ModuleRequest, ResumeMode, Source, Span};
 pub use hemi_heap::{Collection, HeapOptions, IsolateGroup};

@@ -7,6 +7,9 @@ use hemi_base::Text;
 use hemi_bytecode::{EvalOrigin, EvalScope, FunctionKind, ParseError, Reg, Source};
 use std::sync::Arc;
 
+/// The bytes per unit of source text that compiling takes besides the syntax tree: the text as UTF-8, and its literals.
+const SOURCE_COST: usize = 4;
+
 impl Vm {
     /// A function that runs the script. See [`Vm::run_script`].
     pub fn compile_script(&mut self, source: Arc<Source>) -> JsResult<Function> {
@@ -26,7 +29,7 @@ impl Vm {
     /// <https://tc39.es/ecma262/#sec-performeval>
     pub(crate) fn eval(&mut self, code: Value, visible: Option<&EvalScope>, scope: Scope) -> JsResult<Value> {
         let Some(code) = code.as_string() else { return Ok(code) };
-        self.reserve(code.len(self) as usize)?;
+        self.reserve(code.len(self) as usize * SOURCE_COST)?;
         let source = Arc::new(Source::from_text("<anonymous>", code.to_text(self)));
         self.note_eval_origin(&source);
         let compiled = hemi_bytecode::compile_eval(source.clone(), visible, &self.guard);
@@ -36,7 +39,7 @@ impl Vm {
 
     /// <https://tc39.es/ecma262/#sec-createdynamicfunction>, with the prototype that its kind has by default.
     pub fn compile_function(&mut self, kind: FunctionKind, parameters: Text, body: Text) -> JsResult<Function> {
-        self.reserve(parameters.len() + body.len())?;
+        self.reserve((parameters.len() + body.len()) * SOURCE_COST)?;
         match hemi_bytecode::compile_dynamic_function(kind, parameters, body, &self.guard) {
             Ok(function) => {
                 self.note_eval_origin(&function.source);

@@ -227,7 +227,7 @@ impl Table {
     }
 
     /// [`Vm::reserve`] for a new table.
-    fn reserve(vm: &mut Vm, capacity: u32) -> JsResult<()> {
+    pub(crate) fn reserve(vm: &mut Vm, capacity: u32) -> JsResult<()> {
         vm.reserve(capacity.next_power_of_two() as usize * (4 + Entry::SIZE as usize))
     }
 

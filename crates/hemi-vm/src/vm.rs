@@ -17,6 +17,7 @@ use std::any::{Any, TypeId};
 use std::hash::BuildHasher;
 use std::io;
 use std::sync::Arc;
+use std::sync::atomic::AtomicUsize;
 
 #[derive(Clone, Copy)]
 pub struct VmOptions {
@@ -71,6 +72,8 @@ pub struct Vm {
     /// another prototype, and empty from then on.
     pub(crate) fast_elements_flag: ShapeFlags,
     pub(crate) hash_seed: u64,
+    /// Flattening a rope cannot fail, so none is made that would take the heap far past its limit.
+    pub(crate) max_rope_len: u32,
     pub(crate) heap: Heap,
     pub(crate) caches: Caches,
     pub(crate) tiering: crate::tiering::Tiering,
@@ -80,6 +83,10 @@ pub struct Vm {
     /// `None` while no thread has entered the VM.
     pub(crate) stack_base: Option<StackBase>,
     pub(crate) termination: Option<Termination>,
+    /// Whether `termination` is for good.
+    pub(crate) is_poisoned: bool,
+    /// The sum of the [`Loan`](crate::Loan)s.
+    pub(crate) lent_bytes: Arc<AtomicUsize>,
     /// Where in `Root::Thrower` the pending exception was thrown.
     pub(crate) throw_offset: u32,
     /// Set instead if it is a syntax error in source that was being compiled.
@@ -105,17 +112,19 @@ unsafe impl Send for Vm {}
 
 impl Vm {
     pub fn new(group: &IsolateGroup, options: VmOptions) -> io::Result<Box<Vm>> {
-        let (cage, guard) = (group.new_cage()?, Arc::new(Guard::default()));
-        immortal::write_empty_cells(&cage);
+        let heap = Heap::new(group.new_cage()?, options.heap);
+        let guard = Arc::new(Guard::with_working_memory((heap.limit() / 2).max(1 << 20)));
+        immortal::write_empty_cells(heap.cage());
         let random = std::hash::RandomState::new();
         let mut vm = Box::new(Vm {
             stack: Stack::new()?,
             dispatch: DispatchTable::new(options.compiler)?,
             guard_address: Arc::as_ptr(&guard),
-            sandbox_base: cage.sandbox().base(),
+            sandbox_base: heap.cage().sandbox().base(),
             fast_elements_flag: ShapeFlags::FAST_ELEMENTS,
             hash_seed: random.hash_one(0),
-            heap: Heap::new(cage, options.heap),
+            max_rope_len: (heap.limit() / 3).clamp(1 << 16, crate::JsString::MAX_LEN as usize) as u32,
+            heap,
             caches: Caches::default(),
             tiering: Default::default(),
             scopes: Default::default(),
@@ -123,6 +132,8 @@ impl Vm {
             guard,
             stack_base: None,
             termination: None,
+            is_poisoned: false,
+            lent_bytes: Arc::default(),
             throw_offset: 0,
             parse_error_site: None,
             handles: Handles::default(),

@@ -5,6 +5,9 @@ use hemi_base::{CodeUnit, Text, TextBuf, with_units};
 use hemi_vm::{FlatString, JsResult, JsString, StringBuilder, Vm};
 use std::fmt::Write;
 
+/// How many units are escaped between checks of the size, which can grow sixfold.
+const CHUNK: usize = 1 << 14;
+
 /// Appends `string` as a JSON string.
 #[inline(always)]
 pub(super) fn quote(vm: &mut Vm, out: &mut StringBuilder, string: JsString) -> JsResult<()> {
@@ -22,20 +25,28 @@ pub(super) fn quote(vm: &mut Vm, out: &mut StringBuilder, string: JsString) -> J
         }
     }
     if at < len {
-        escape_from(vm, &mut out.text, string, at);
+        escape_from(vm, out, string, at)?;
     }
     out.text.push(b'"'.into());
     Ok(())
 }
 
 #[inline(never)]
-fn escape_from(vm: &Vm, out: &mut TextBuf, string: FlatString, at: usize) {
-    with_units!(string.text(vm), |units| escape(out, &units[at..]));
+fn escape_from(vm: &mut Vm, out: &mut StringBuilder, string: FlatString, mut at: usize) -> JsResult<()> {
+    let len = string.len(vm) as usize;
+    while at < len {
+        let mut end = len.min(at + CHUNK);
+        // A pair of surrogates stays in one chunk.
+        end -= usize::from(end < len && matches!(string.text(vm).get(end - 1), Some(0xD800..=0xDBFF)));
+        with_units!(string.text(vm), |units| escape(&mut out.text, &units[at..end]));
+        at = end;
+        out.reserve(vm, len - at + 1)?;
+    }
+    Ok(())
 }
 
-/// It gives up once `out` is too long to become a string.
 fn escape<U: CodeUnit>(out: &mut TextBuf, mut units: &[U]) {
-    while out.len() <= JsString::MAX_LEN as usize {
+    loop {
         let (plain, rest) = units.split_at(block::run_end(units, 0, Block::plain_len));
         push_well_formed(out, U::text(plain));
         let Some(special) = rest.first().map(|unit| unit.unit()) else { return };

@@ -47,6 +47,7 @@ fn property_list(vm: &mut Vm, array: Object) -> JsResult<ValueArray> {
             let key = HashedKey::new(vm, name);
             if seen.find(vm, key).is_none() {
                 list.push(vm, name)?;
+                seen.reserve_entry(vm)?;
                 seen = seen.insert_new(vm, key, Value::TRUE);
             }
         }

@@ -30,8 +30,14 @@ fn replace_unmodified(vm: &mut Vm, regexp: RegExp, subject: FlatString, with: Re
     let mut rewrite = Rewrite::new(subject, with);
     if let Replacement::Function(_) = with {
         // The function runs after the whole search, and can tell from the legacy properties.
-        let mut all = SmallVec::new();
-        collect_offsets(vm, pattern, subject, &mut all)?;
+        let (mut all, mut loan) = (SmallVec::<[u32; 64]>::new(), hemi_vm::Loan::default());
+        pattern.for_each_match(vm, subject, |vm, offsets| {
+            if all.len() + offsets.len() > all.capacity() {
+                loan.raise_to(vm, (all.len() + offsets.len()).next_power_of_two() * size_of::<u32>())?;
+            }
+            all.extend_from_slice(offsets);
+            Ok(())
+        })?;
         for offsets in all.chunks_exact(pattern.offset_count(vm)) {
             rewrite.replace(vm, &Captures { pattern, offsets })?;
         }
@@ -39,16 +45,6 @@ fn replace_unmodified(vm: &mut Vm, regexp: RegExp, subject: FlatString, with: Re
         pattern.for_each_match(vm, subject, |vm, offsets| rewrite.replace(vm, &Captures { pattern, offsets }))?;
     }
     rewrite.finish(vm)
-}
-
-fn collect_offsets(vm: &mut Vm, pattern: Pattern, subject: FlatString, all: &mut SmallVec<[u32; 64]>) -> JsResult<()> {
-    pattern.for_each_match(vm, subject, |vm, offsets| {
-        if all.len() + offsets.len() > all.capacity() {
-            vm.reserve(size_of_val(all.as_slice()) * 2)?;
-        }
-        all.extend_from_slice(offsets);
-        Ok(())
-    })
 }
 
 fn replace_by_exec(vm: &mut Vm, object: Object, subject: FlatString, with: Replacement) -> JsResult<JsString> {

@@ -31,7 +31,7 @@ pub fn locale_compare(vm: &mut Vm, args: Args) -> JsResult<Value> {
         let table = &*ASCII;
         compare([a.text(vm), b.text(vm)], |text| text.units().map(|unit| table[usize::from(unit)]))
     } else {
-        vm.reserve((a.len(vm) + b.len(vm)) as usize * 8)?;
+        vm.reserve((a.len(vm) + b.len(vm)) as usize * super::unicode::CONVERSION_COST)?;
         let [a, b] = [a, b].map(|string| convert_runs(string.text(vm), decompose));
         compare([a.as_text(), b.as_text()], |text| text.code_points().map(weights))
     };

@@ -6,8 +6,10 @@ use hemi_vm::{Args, JsResult, JsString, Value, Vm};
 use icu_normalizer::{ComposingNormalizerBorrowed as Composing, DecomposingNormalizerBorrowed as Decomposing};
 use smallvec::SmallVec;
 
-/// The bytes per unit that converting through UTF-8 takes, for text that does not grow much.
-const CONVERSION_COST: usize = 8;
+/// The bytes per unit that converting through UTF-8 takes, for text that grows threefold at most.
+pub const CONVERSION_COST: usize = 20;
+/// A long text is converted in pieces of about so many units.
+const PIECE: usize = 1 << 14;
 
 pub fn is_ascii(text: Text) -> bool {
     with_units!(text, |units| units.iter().fold(0, |all, unit| all | unit) < 0x80)
@@ -30,14 +32,35 @@ pub fn convert_runs(text: Text, convert: impl Fn(&str) -> String) -> TextBuf {
     result
 }
 
-pub fn converted(vm: &mut Vm, string: JsString, convert: impl Fn(&str) -> String) -> JsResult<Value> {
-    vm.reserve(string.len(vm) as usize * CONVERSION_COST)?;
-    let result = convert_runs(string.to_text(vm), convert);
-    JsString::new(vm, result.as_text()).map(Value::from)
+/// Where a piece may end: before a unit that no conversion looks across, or joins to what comes before it.
+fn starts_piece(unit: u16) -> bool {
+    // White space and digits, ideographs, and the compatibility forms that expand the most.
+    matches!(unit, 0..=0x20 | 0x30..=0x39 | 0x3300..=0x9FFF | 0xFDF0..=0xFDFD)
 }
 
-/// Converts a unit at a time, unless one becomes several or depends on its neighbours.
-fn convert_each<const UPPER: bool>(units: &[impl CodeUnit]) -> Option<SmallVec<[u16; 64]>> {
+pub fn converted(vm: &mut Vm, string: JsString, convert: impl Fn(&str) -> String) -> JsResult<Value> {
+    let (string, len, mut start) = (string.flatten(vm), string.len(vm) as usize, 0);
+    let mut output = hemi_vm::StringBuilder::default();
+    loop {
+        let text = string.text(vm);
+        let end = (start + PIECE..len).find(|&at| text.get(at).is_some_and(starts_piece)).unwrap_or(len);
+        vm.reserve((end - start) * CONVERSION_COST)?;
+        let piece = convert_runs(string.text(vm).slice(start..end), &convert);
+        if end - start == len {
+            return JsString::new(vm, piece.as_text()).map(Value::from);
+        }
+        output.reserve(vm, piece.len())?;
+        output.text.push_text(piece.as_text());
+        if end == len {
+            return output.finish(vm).map(Value::from);
+        }
+        vm.poll()?;
+        start = end;
+    }
+}
+
+/// Converts a unit at a time, unless one becomes several or depends on its neighbours, or `guard` is interrupted.
+fn convert_each<const UPPER: bool>(units: &[impl CodeUnit], guard: &hemi_base::Guard) -> Option<SmallVec<[u16; 64]>> {
     fn only(mut chars: impl ExactSizeIterator<Item = char>) -> Option<u16> {
         (chars.len() == 1).then(|| u16::try_from(chars.next()?).ok())?
     }
@@ -45,6 +68,7 @@ fn convert_each<const UPPER: bool>(units: &[impl CodeUnit]) -> Option<SmallVec<[
     for (to, &unit) in converted.iter_mut().zip(units) {
         *to = match char::from_u32(unit.into())? {
             c if c.is_ascii() => (if UPPER { c.to_ascii_uppercase() } else { c.to_ascii_lowercase() }) as u16,
+            _ if guard.is_interrupted() => return None,
             c if UPPER => only(c.to_uppercase())?,
             'Σ' => return None,
             c => only(c.to_lowercase())?,
@@ -67,14 +91,16 @@ pub fn change_case<const UPPER: bool>(vm: &mut Vm, string: JsString) -> JsResult
         return Ok(string.into());
     }
     if !is_ascii(text) {
-        vm.reserve(string.len(vm) as usize * 2)?;
-        return match with_units!(string.to_text(vm), |units| convert_each::<UPPER>(units)) {
+        vm.reserve(string.len(vm) as usize * 4)?;
+        let flat = string.flatten(vm);
+        return match with_units!(flat.text(vm), |units| convert_each::<UPPER>(units, vm.guard())) {
             Some(units) => JsString::new(vm, Text::Utf16(&units)).map(Value::from),
             None => converted(vm, string, if UPPER { str::to_uppercase } else { str::to_lowercase }),
         };
     }
+    vm.reserve(string.len(vm) as usize * 2)?;
     let mut bytes = SmallVec::<[u8; 128]>::new();
-    match text {
+    match string.to_text(vm) {
         Text::Latin1(units) => bytes.extend_from_slice(units),
         Text::Utf16(units) => bytes.extend(units.iter().map(|&unit| unit as u8)),
     }
@@ -118,7 +144,7 @@ pub fn to_well_formed(vm: &mut Vm, args: Args) -> JsResult<Value> {
     if !has_lone_surrogate(vm, string) {
         return Ok(string.into());
     }
-    vm.reserve(string.len(vm) as usize * CONVERSION_COST)?;
+    vm.reserve(string.len(vm) as usize * 8)?;
     let repaired = TextBuf::from(string.to_rust_string(vm).as_str());
     JsString::new(vm, repaired.as_text()).map(Value::from)
 }

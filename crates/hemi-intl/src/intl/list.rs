@@ -107,13 +107,14 @@ fn format(vm: &mut Vm, args: Args, output: Output) -> JsResult<Value> {
     /// What an element costs besides its text, which is held twice.
     const OVERHEAD: usize = 160;
     let (list, mut texts, mut bytes) = (receiver::<ListFormat>(vm, args)?, Vec::new(), 0);
+    let mut loan = hemi_vm::Loan::default();
     if !args.get(0).is_undefined() {
         IteratorRecord::new(vm, args.get(0))?.for_each(vm, |vm, value| {
             let string = value
                 .as_string()
                 .ok_or_else(|| vm.type_error_about("Iterable yielded {} which is not a string", value))?;
             bytes += OVERHEAD + 6 * string.len(vm) as usize;
-            vm.reserve(bytes)?;
+            loan.raise_to(vm, bytes)?;
             texts.push(string.to_rust_string(vm));
             Ok(())
         })?;

@@ -5,7 +5,7 @@ use super::resolve::Resolved;
 use super::service::{Service, receiver};
 use crate::instance::{Instance, State, state_of, this};
 use crate::options::Options;
-use hemi_base::Text;
+use hemi_base::{Guard, Text};
 use hemi_vm::spec::{ObjectSpec, method, next_method, step_as_next, to_string_tag};
 use hemi_vm::{Args, JsResult, JsString, Known, Value, Vm};
 use icu_segmenter::{GraphemeClusterSegmenter, SentenceSegmenter, WordSegmenter};
@@ -83,17 +83,18 @@ impl State for SegmentIterator {
     }
 }
 
-fn find_segments(text: Text, granularity: Granularity) -> Segments {
+/// It stops short if `guard` is interrupted.
+fn find_segments(text: Text, granularity: Granularity, guard: &Guard) -> Segments {
     macro_rules! with_breaks {
         ($segmenter:expr, $collect:expr) => {
             match text {
-                Text::Latin1(units) => collect($collect($segmenter.segment_latin1(units))),
-                Text::Utf16(units) => collect($collect($segmenter.segment_utf16(units))),
+                Text::Latin1(units) => collect($collect($segmenter.segment_latin1(units)), guard),
+                Text::Utf16(units) => collect($collect($segmenter.segment_utf16(units)), guard),
             }
         };
     }
-    fn collect(breaks: impl Iterator<Item = (usize, Option<bool>)>) -> Segments {
-        let ends = breaks.filter(|&(end, _)| end > 0);
+    fn collect(breaks: impl Iterator<Item = (usize, Option<bool>)>, guard: &Guard) -> Segments {
+        let ends = breaks.filter(|&(end, _)| end > 0).take_while(|_| !guard.is_interrupted());
         Segments(ends.map(|(end, is_word_like)| Segment { end: end as u32, is_word_like }).collect())
     }
     fn plain(ends: impl Iterator<Item = usize>) -> impl Iterator<Item = (usize, Option<bool>)> {
@@ -123,8 +124,10 @@ fn string_of(vm: &Vm, owner: Value) -> JsString {
 
 fn segment(vm: &mut Vm, args: Args) -> JsResult<Value> {
     let (segmenter, string) = (receiver::<Segmenter>(vm, args)?, args.get(0).to_string(vm)?);
-    vm.reserve(string.len(vm) as usize * size_of::<Segment>())?;
-    let segments = find_segments(string.to_text(vm), segmenter.granularity);
+    vm.reserve(string.len(vm) as usize * 2 * size_of::<Segment>())?;
+    let text = string.flatten(vm);
+    let segments = find_segments(text.text(vm), segmenter.granularity, vm.guard());
+    vm.poll()?;
     Ok(with_string(vm, segments, string))
 }
 

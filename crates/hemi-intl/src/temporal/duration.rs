@@ -1,6 +1,7 @@
 //! <https://tc39.es/proposal-temporal/#sec-temporal-duration-objects>
 
 use super::convert::{Temporal, calendar_of, require_string};
+use super::effort;
 use super::fields::{DATE, Fields, OFFSET, TIME, ZONE};
 use super::methods::binary;
 use super::options::{options_or_shorthand, rounding, text_rounding};
@@ -10,6 +11,7 @@ use crate::options::{Options, optional};
 use crate::to_js::{OrThrow, ToJs};
 use hemi_vm::spec::{getter, method};
 use hemi_vm::{Args, JsResult, Value, Vm};
+use temporal_rs::options::Unit;
 use temporal_rs::options::{Overflow, RelativeTo};
 use temporal_rs::{Duration, PlainDate, TemporalResult, ZonedDateTime};
 
@@ -126,12 +128,28 @@ fn compare(vm: &mut Vm, args: Args) -> JsResult<Value> {
 fn round(vm: &mut Vm, args: Args) -> JsResult<Value> {
     let (duration, options) = (this::<Duration>(vm, args)?, options_or_shorthand(vm, args.get(0), "smallestUnit")?);
     let (largest_unit, start) = (options.parse(vm, "largestUnit")?, relative_to(vm, options)?);
-    duration.round(rounding(vm, options, largest_unit)?, start).to_js(vm)
+    let rounding = rounding(vm, options, largest_unit)?;
+    let own = [(duration.years(), Unit::Year), (duration.months(), Unit::Month)].into_iter().find(|it| it.0 != 0);
+    let unit = effort::largest_unit(largest_unit, rounding.smallest_unit, own.map_or(Unit::Day, |it| it.1));
+    check_effort(vm, &duration, start.as_ref(), unit)?;
+    duration.round(rounding, start).to_js(vm)
 }
 
 fn total(vm: &mut Vm, args: Args) -> JsResult<Value> {
     let (duration, options) = (this::<Duration>(vm, args)?, options_or_shorthand(vm, args.get(0), "unit")?);
     let start = relative_to(vm, options)?;
     let unit = options.parse(vm, "unit")?.ok_or_else(|| vm.range_error("The unit option is required"))?;
+    check_effort(vm, &duration, start.as_ref(), Some(unit))?;
     duration.total(unit, start).map(|total| total.as_inner()).to_js(vm)
+}
+
+fn check_effort(vm: &mut Vm, duration: &Duration, start: Option<&RelativeTo>, unit: Option<Unit>) -> JsResult<()> {
+    const PER_YEAR: [f64; 10] = [1.0, 12.4, 52.2, 365.2, 8766.0, 5.26e5, 3.16e7, 3.16e10, 3.16e13, 3.16e16];
+    let calendar = match start {
+        Some(RelativeTo::PlainDate(date)) => date.calendar(),
+        Some(RelativeTo::ZonedDateTime(zoned)) => zoned.calendar(),
+        None => return Ok(()),
+    };
+    let years = components(duration).into_iter().zip(PER_YEAR).map(|(count, per_year)| count as f64 / per_year).sum();
+    effort::check_difference(vm, calendar, unit, years)
 }

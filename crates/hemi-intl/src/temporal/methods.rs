@@ -1,12 +1,14 @@
 //! The methods that Temporal's classes have in common, and the macro that declares a class.
 
 use super::convert::{Temporal, to_calendar};
+use super::effort;
 use super::options::{difference_settings, overflow, rounding_options};
 use crate::instance::{Instance, require_new, this};
 use crate::options::Options;
 use crate::to_js::{OrThrow, ToJs};
 use hemi_vm::{Args, JsResult, Value, Vm};
 use std::cmp::Ordering;
+use temporal_rs::options::Unit;
 use temporal_rs::options::{DifferenceSettings, DisplayCalendar, Overflow, RoundingOptions};
 use temporal_rs::{Calendar, Duration, TemporalResult};
 
@@ -111,7 +113,13 @@ pub fn difference<T: Temporal>(
     if start.calendar_system() != end.calendar_system() {
         return Err(vm.range_error("Cannot take the difference of dates in different calendars"));
     }
-    apply(&start, &end, difference_settings(vm, args.get(1))?).to_js(vm)
+    let settings = difference_settings(vm, args.get(1))?;
+    if let Some(calendar) = start.calendar_system() {
+        let default = if T::PROTOTYPE == hemi_vm::Known::PlainYearMonthPrototype { Unit::Year } else { Unit::Day };
+        let unit = effort::largest_unit(settings.largest_unit, settings.smallest_unit, default);
+        effort::check_difference(vm, calendar, unit, (end.calendar_year() - start.calendar_year()).into())?;
+    }
+    apply(&start, &end, settings).to_js(vm)
 }
 
 pub fn round<T: Temporal>(

@@ -6,6 +6,7 @@ mod methods;
 pub mod convert;
 mod dates;
 pub mod duration;
+mod effort;
 mod fields;
 mod instant;
 pub mod now;

@@ -16,6 +16,8 @@ use std::ops::Range;
 
 /// The most that a pattern may weigh, which bounds the memory that compiling it takes. A code unit weighs 1.
 const MAX_WEIGHT: usize = 1 << 22;
+/// The most memory that compiling takes for each unit of weight.
+const BYTES_PER_WEIGHT: usize = 128;
 /// No input is this long, so larger bounds of a quantifier mean the same.
 const MAX_BOUND: u32 = i32::MAX as u32;
 
@@ -45,7 +47,13 @@ pub fn parse<'a>(source: Text, flags: Flags, arena: &'a Bump, guard: &Guard) -> 
         return fail("Unmatched ')'");
     }
     let named_references = parser.resolve_references()?;
-    Ok(Pattern { root, group_count: parser.group_count, names: parser.names.list, named_references })
+    Ok(Pattern {
+        root,
+        group_count: parser.group_count,
+        names: parser.names.list,
+        named_references,
+        weight: parser.weight,
+    })
 }
 
 struct Parser<'a, 's> {
@@ -108,7 +116,8 @@ impl<'a> Parser<'a, '_> {
 
     fn weigh(&mut self, weight: usize) -> Parsed<()> {
         self.weight += weight;
-        if self.weight > MAX_WEIGHT { fail("Regular expression too large") } else { Ok(()) }
+        let max_weight = MAX_WEIGHT.min(self.guard.working_memory() / BYTES_PER_WEIGHT);
+        if self.weight > max_weight { fail("Regular expression too large") } else { Ok(()) }
     }
 
     /// Makes one node of those that are pending from `base` on.

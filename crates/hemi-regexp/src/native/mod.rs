@@ -12,7 +12,7 @@ mod search;
 
 use crate::input::{step, step_over_copy};
 use crate::program::{ClassId, Insn, Program};
-use crate::{KEPT_STACK_ENTRIES, MAX_STACK_ENTRIES, Search};
+use crate::{KEPT_STACK_ENTRIES, Search, max_stack_entries};
 use hemi_asm::{CodeBlock, MacroAssembler};
 use hemi_base::{CodeUnit, Guard, Halt};
 use std::mem::MaybeUninit;
@@ -97,7 +97,7 @@ impl MachineCode {
     #[cold]
     fn enter_with_large_stack<U: CodeUnit>(&self, program: &Program, mut search: Search<U>) -> Outcome {
         let mut stack = Vec::new();
-        match stack.try_reserve_exact(MAX_STACK_ENTRIES) {
+        match stack.try_reserve_exact(max_stack_entries(search.guard)) {
             Ok(()) => self.enter(program, &mut search, stack.spare_capacity_mut()),
             Err(_) => Outcome::StackFull,
         }

@@ -211,6 +211,7 @@ impl<'a> Parser<'a, '_> {
         self.check_guard()?;
         let mut previous = Kind::End;
         loop {
+            self.check_size()?;
             let (kind, at) = (self.kind(), self.start());
             if kind.precedence() <= floor || kind == Kind::In && !allow_in {
                 return Ok(left);
@@ -349,6 +350,7 @@ impl<'a> Parser<'a, '_> {
     pub(super) fn suffixes(&mut self, start: u32, mut expr: &'a Expr<'a>, allow_calls: bool) -> ExprResult<'a> {
         let mut is_chain = false;
         loop {
+            self.check_size()?;
             expr = match self.kind() {
                 Kind::Dot => {
                     self.advance();

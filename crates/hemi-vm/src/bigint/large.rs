@@ -5,8 +5,13 @@ use crate::{BigInt, JsResult, Vm};
 use dashu_int::ops::BitTest;
 use dashu_int::{IBig, Sign};
 
+/// What the library's copies and buffers take.
+pub(super) const BYTES_PER_DIGIT: usize = 64;
+
 #[inline(never)]
 pub(super) fn apply(vm: &mut Vm, operator: Operator, a: BigInt, b: BigInt) -> JsResult<BigInt> {
+    vm.poll()?;
+    vm.reserve((a.len(vm) + b.len(vm)) as usize * BYTES_PER_DIGIT)?;
     let (a, b) = (a.to_ibig(vm), b.to_ibig(vm));
     let result = match operator {
         Operator::Add => a + b,
@@ -16,8 +21,14 @@ pub(super) fn apply(vm: &mut Vm, operator: Operator, a: BigInt, b: BigInt) -> Js
             a * b
         }
         Operator::Div | Operator::Mod if b.is_zero() => return Err(vm.range_error("Division by zero")),
-        Operator::Div => a / b,
-        Operator::Mod => a % b,
+        Operator::Mod if a.bit_len() <= super::pieces::PIECE_BITS => a % b,
+        Operator::Div | Operator::Mod => {
+            let ((sign, a), (other_sign, b)) = (a.into_parts(), b.into_parts());
+            let (quotient, rest) = super::pieces::divide(vm, a, &b)?;
+            let (sign, magnitude) =
+                if operator == Operator::Div { (sign * other_sign, quotient) } else { (sign, rest) };
+            IBig::from_parts(sign, magnitude)
+        }
         Operator::Pow => power(vm, a, b)?,
         Operator::BitAnd => a & b,
         Operator::BitOr => a | b,

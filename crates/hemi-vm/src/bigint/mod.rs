@@ -4,6 +4,7 @@
 //! ones are copied into `dashu-int`'s, whose algorithms then repay the allocations.
 
 mod large;
+mod pieces;
 mod small;
 mod words;
 
@@ -30,7 +31,7 @@ cell! {
 
 impl BigInt {
     pub(crate) const DIGITS: u32 = 16;
-    /// Bounds the time of one library call, which cannot be interrupted.
+    /// Bounds the time of one multiplication, which cannot be interrupted.
     pub const MAX_BITS: u64 = 1 << 24;
 
     #[inline]
@@ -63,6 +64,7 @@ impl BigInt {
 
     fn from_checked_digits(vm: &mut Vm, is_negative: bool, digits: &[u64]) -> JsResult<BigInt> {
         BigInt::check_bits(vm, digits.len() as u64 * 64)?;
+        vm.reserve(size_of_val(digits))?;
         Ok(BigInt::from_digits(vm, is_negative, digits))
     }
 
@@ -144,9 +146,13 @@ impl BigInt {
         if !digits.chars().all(|c| c.is_digit(radix)) {
             return Ok(None);
         }
-        BigInt::check_bits(vm, digits.trim_start_matches('0').len() as u64 * u64::from(radix.ilog2()))?;
-        let magnitude = UBig::from_str_radix(&digits, radix).ok();
-        magnitude.map(|magnitude| BigInt::new(vm, &IBig::from_parts(sign, magnitude))).transpose()
+        if digits.is_empty() {
+            return Ok(None);
+        }
+        let digits = digits.trim_start_matches('0');
+        BigInt::check_bits(vm, digits.len() as u64 * u64::from(radix.ilog2()))?;
+        let magnitude = pieces::read(vm, digits, radix)?;
+        BigInt::new(vm, &IBig::from_parts(sign, magnitude)).map(Some)
     }
 
     /// `radix` is from 2 to 36.
@@ -156,7 +162,9 @@ impl BigInt {
             [] | [_] if radix == 10 => low(0),
             [_, high] if radix == 10 => low(high),
             _ => {
-                let text = self.to_ibig(vm).in_radix(radix).to_string();
+                vm.reserve(self.len(vm) as usize * (large::BYTES_PER_DIGIT + 64 / radix.ilog2() as usize))?;
+                let mut text = String::from(if self.is_negative(vm) { "-" } else { "" });
+                pieces::write(vm, &mut text, UBig::from_words(self.digits(vm)), radix, 0)?;
                 return JsString::new(vm, Text::Latin1(text.as_bytes()));
             }
         };

@@ -1,6 +1,7 @@
 //! Allocation, and the VM's side of a collection: its roots and its weak references.
 
 mod layout;
+mod loan;
 mod weak;
 
 use crate::cell::header;
@@ -8,8 +9,13 @@ use crate::error::Termination;
 use crate::intern_set::InternSet;
 use crate::vm::Root;
 use crate::{Elements, JsResult, Kind, Vm};
-use hemi_heap::{Collection, Collector, HeapStatistics, MAX_SMALL_CELL, Tracer};
+use hemi_heap::{Collection, Collector, Heap, HeapStatistics, MAX_SMALL_CELL, Tracer};
 use layout::Cells;
+pub use loan::Loan;
+use std::sync::atomic::Ordering::Relaxed;
+
+/// With the heap limit once more, how far past that limit cells that cannot be refused may take a heap.
+const MIN_RESERVE: usize = 16 << 20;
 
 impl Vm {
     /// A young cell. The caller writes its header and every traced field before anything else allocates, and needs
@@ -29,14 +35,20 @@ impl Vm {
     #[cold]
     #[inline(never)]
     fn allocate_slowly(&mut self, size: u32) -> u32 {
+        self.draw(size, Heap::allocate)
+    }
+
+    #[inline(always)]
+    fn draw(&mut self, size: u32, allocate: impl FnOnce(&mut Heap, u32) -> Option<u32>) -> u32 {
         self.collect_if_due();
-        self.heap.allocate(size).expect("the heap limit leaves a reserve")
+        let fits = |vm: &Vm| vm.heap.used_bytes() + size as usize <= 2 * vm.heap.limit() + MIN_RESERVE;
+        let cell = (size <= MAX_SMALL_CELL || fits(self)).then(|| allocate(&mut self.heap, size)).flatten();
+        cell.unwrap_or_else(|| self.abandon(Termination::HeapLimit))
     }
 
     /// A zeroed cell that never moves, with its size and kind in the header. It is old, so its fields need barriers.
     pub(crate) fn allocate_fixed(&mut self, kind: Kind, size: u32) -> u32 {
-        self.collect_if_due();
-        let cell = self.heap.allocate_fixed(size).expect("the heap limit leaves a reserve");
+        let cell = self.draw(size, Heap::allocate_fixed);
         self.cage().zero_words(cell, size);
         self.cage().write(cell, header(size, kind, 0));
         cell
@@ -49,7 +61,8 @@ impl Vm {
     }
 
     /// Whether `bytes` more fit under the heap limit, if need be after a collection.
-    pub(crate) fn make_room(&mut self, bytes: usize) -> bool {
+    fn make_room(&mut self, bytes: usize) -> bool {
+        let bytes = bytes.saturating_add(self.lent_bytes.load(Relaxed));
         self.heap.has_room_for(bytes) || {
             self.collect(Collection::Major);
             self.heap.has_room_for(bytes)
@@ -59,10 +72,12 @@ impl Vm {
     /// Call before using an amount of memory that a script controls. Ends the script if it does not fit.
     #[inline]
     pub fn reserve(&mut self, bytes: usize) -> JsResult<()> {
-        if bytes <= MAX_SMALL_CELL as usize || self.make_room(bytes) {
-            return Ok(());
-        }
-        Err(self.terminate(Termination::HeapLimit))
+        if bytes <= MAX_SMALL_CELL as usize { Ok(()) } else { self.reserve_exactly(bytes) }
+    }
+
+    /// [`Vm::reserve`] for memory outside the cage, where small amounts too can add up between collections.
+    pub(crate) fn reserve_exactly(&mut self, bytes: usize) -> JsResult<()> {
+        if self.make_room(bytes) { Ok(()) } else { Err(self.terminate(Termination::HeapLimit)) }
     }
 
     /// [`Vm::reserve`] for a list of values, with a `RangeError` if no list can be so long.

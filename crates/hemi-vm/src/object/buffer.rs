@@ -169,7 +169,11 @@ impl ArrayBuffer {
 }
 
 fn zeroed(vm: &mut Vm, capacity: u64) -> JsResult<Buffer> {
-    let has_room = capacity <= ArrayBuffer::MAX_LENGTH && vm.make_room(capacity as usize);
-    let bytes = has_room.then(|| Buffer::zeroed(vm.cage().sandbox(), capacity as usize)).flatten();
+    // A size that could never fit is refused. One that does not fit beside the rest ends the script.
+    let is_possible = capacity <= ArrayBuffer::MAX_LENGTH.min(vm.heap.limit() as u64);
+    if is_possible {
+        vm.reserve_exactly(capacity as usize)?;
+    }
+    let bytes = is_possible.then(|| Buffer::zeroed(vm.cage().sandbox(), capacity as usize)).flatten();
     bytes.ok_or_else(|| vm.range_error("Array buffer allocation failed"))
 }

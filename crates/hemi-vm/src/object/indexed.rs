@@ -70,6 +70,10 @@ impl Object {
     }
 
     fn put_sparse(self, vm: &mut Vm, index: u32, new: OwnProperty) -> JsResult<()> {
+        if self.elements(vm).len(vm) > MAX_GAP {
+            let present = self.elements(vm).iter(vm).filter(|value| !value.is_hole()).count();
+            Table::reserve(vm, present as u32)?;
+        }
         let (table, key) = (self.make_sparse(vm), HashedKey::of_index(vm, index));
         if let Some(entry) = table.find(vm, key) {
             table.set_value(vm, entry, new.value);
@@ -88,7 +92,7 @@ impl Object {
         let dense = self.elements(vm);
         dense.sparse(vm).unwrap_or_else(|| {
             let attributes = Attributes::PLAIN - dense.withheld(vm);
-            let mut table = Table::new(vm, 0);
+            let mut table = Table::new(vm, dense.iter(vm).filter(|value| !value.is_hole()).count() as u32);
             for index in 0..dense.len(vm) {
                 if let Some(value) = dense.get(vm, index).unless_hole() {
                     table = table.insert_property(vm, HashedKey::of_index(vm, index), value, attributes);

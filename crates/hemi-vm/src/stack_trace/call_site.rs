@@ -88,7 +88,7 @@ impl CallSite {
     }
 
     pub fn function_name(self, vm: &mut Vm) -> Option<String> {
-        let name = self.function.peek_text(vm, atom::NAME);
+        let name = self.function.peek_name(vm, atom::NAME);
         let Some(script) = self.function.script(vm) else { return name };
         let is_eval = script.source.eval_origin().is_some();
         // `Function` gives all its functions one name.
@@ -105,10 +105,10 @@ impl CallSite {
         let this = self.receiver(vm)?;
         let name = match this.kind(vm) {
             kind if kind.is_proxy() => Some("Proxy".to_owned()),
-            kind if kind.is_callable() => this.peek_text(vm, atom::NAME),
+            kind if kind.is_callable() => this.peek_name(vm, atom::NAME),
             _ => None,
         };
-        let tag = |vm: &mut Vm| this.peek_text(vm, crate::symbol::TO_STRING_TAG);
+        let tag = |vm: &mut Vm| this.peek_name(vm, crate::symbol::TO_STRING_TAG);
         name.or_else(|| tag(vm)).or_else(|| this.constructor_name(vm)).or_else(|| Some("Object".to_owned()))
     }
 
@@ -118,7 +118,7 @@ impl CallSite {
 
     /// The key under which `this` has the function: its own name if that is one, or else the only one.
     pub fn method_name(self, vm: &mut Vm) -> Option<String> {
-        let name = self.function.peek_text(vm, atom::NAME).unwrap_or_default();
+        let name = self.function.peek_name(vm, atom::NAME).unwrap_or_default();
         let name = name.strip_prefix("get ").or(name.strip_prefix("set ")).unwrap_or(&name);
         let own_key = PropertyKey::from_text(vm, hemi_base::TextBuf::from(name).as_text());
         let receiver = self.receiver(vm)?;

@@ -55,7 +55,15 @@ impl Trace {
 
     /// Appends a line for each frame.
     pub fn write(self, vm: &mut Vm, text: &mut TextBuf) {
-        (0..self.len(vm)).for_each(|index| _ = write!(text, "\n    at {}", self.get(vm, index).describe(vm)));
+        /// Each frame may repeat a name that is as long as a source.
+        const MAX_TEXT: usize = 1 << 20;
+        let start = text.len();
+        for index in 0..self.len(vm) {
+            if text.len() - start > MAX_TEXT {
+                break;
+            }
+            _ = write!(text, "\n    at {}", self.get(vm, index).describe(vm));
+        }
     }
 }
 

@@ -1,7 +1,7 @@
 //! A string under construction, whose size is checked and charged as it grows.
 
 use super::{BLOCK, FlatString, JsString};
-use crate::{JsResult, Vm};
+use crate::{JsResult, Loan, Vm};
 use hemi_base::{Text, TextBuf};
 use std::ops::Range;
 
@@ -11,6 +11,7 @@ pub struct StringBuilder {
     pub text: TextBuf,
     /// The length up to which it may grow with no more checks.
     allowance: usize,
+    loan: Loan,
 }
 
 impl StringBuilder {
@@ -23,8 +24,12 @@ impl StringBuilder {
     #[inline(never)]
     fn grow(&mut self, vm: &mut Vm, len: usize) -> JsResult<()> {
         JsString::check_len(vm, len)?;
-        self.allowance = (len * 2).clamp(960, JsString::MAX_LEN as usize);
-        vm.reserve(self.allowance)?;
+        let allowance = (len + len.min(1 << 20).max(len / 4)).clamp(960, JsString::MAX_LEN as usize);
+        self.loan.raise_to(vm, allowance << u32::from(matches!(self.text, TextBuf::Utf16(_))))?;
+        // The text may yet be widened, and is copied in the end.
+        vm.reserve(allowance)?;
+        vm.poll()?;
+        self.allowance = allowance;
         let more = self.allowance + BLOCK - self.text.len();
         match &mut self.text {
             TextBuf::Latin1(units) => units.reserve_exact(more),

@@ -105,7 +105,12 @@ impl JsString {
     /// A `RangeError` if no string can be `len` long.
     #[inline]
     pub fn check_len(vm: &mut Vm, len: usize) -> JsResult<()> {
-        if len > JsString::MAX_LEN as usize { Err(vm.range_error("Invalid string length")) } else { Ok(()) }
+        if len > JsString::MAX_LEN as usize { Err(JsString::too_long(vm)) } else { Ok(()) }
+    }
+
+    #[cold]
+    fn too_long(vm: &mut Vm) -> crate::Throw {
+        vm.range_error("Invalid string length")
     }
 
     #[inline(always)]

@@ -25,7 +25,9 @@ impl JsString {
             string.write_units(vm.cage(), wide, left_len, right.assume_flat().text(vm));
             return Ok(string);
         }
-        JsString::check_len(vm, len as usize)?;
+        if len > vm.max_rope_len {
+            return Err(JsString::too_long(vm));
+        }
         let rope = JsString(vm.allocate(JsString::NODE_SIZE));
         rope.write_header(vm.cage(), Kind::Rope, wide, len, 0);
         vm.cage().write(rope.0 + JsString::FIRST, pair(self.0, right.0));
@@ -65,7 +67,7 @@ impl JsString {
         let (buffer, start, written) = if is_appending && head.is_wide(vm) == wide && start + len <= parent.len(vm) {
             (parent, start, head.len(vm))
         } else {
-            let roomy = if is_appending { (len + len / 2).min(JsString::MAX_LEN) } else { len };
+            let roomy = if is_appending { (len + len / 2).min(vm.max_rope_len) } else { len };
             // Reading a string cannot fail. One that does not fit draws on the reserve, and ends the script.
             let capacity = if vm.reserve((roomy as usize) << u32::from(wide)).is_ok() { roomy } else { len };
             let buffer = JsString::uninitialized(vm, capacity, wide);

@@ -29,6 +29,11 @@ impl Builder<'_> {
         let analysis = self.frame().analysis.clone();
         let mut index = analysis.liveness.index(start);
         while let Some(&(offset, insn)) = analysis.liveness.instructions.get(index).filter(|it| it.0 <= last) {
+            self.is_halted |= self.vm.guard().check().is_err();
+            if self.is_halted {
+                self.state.is_dead = true;
+                return;
+            }
             // A loop's own walk starts at its header too.
             let is_entered = offset == start && last != u32::MAX;
             if let Some(&back_edge) = analysis.back_edges.get(&offset).filter(|_| !is_entered) {

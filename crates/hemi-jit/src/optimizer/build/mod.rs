@@ -109,6 +109,8 @@ struct Builder<'a> {
     lessons: &'a mut Lessons,
     can_round: bool,
     must_restart: bool,
+    /// The guard has failed. The walk is cut short, and the graph is of no use.
+    is_halted: bool,
     graph: Graph,
     dominators: Dominators,
     state: State,
@@ -141,6 +143,9 @@ pub fn build(vm: &Vm, request: Request, can_round: bool) -> Option<Built> {
         builder.push_frame(feedback, 0, 0);
         builder.enter(request)?;
         builder.walk(0, u32::MAX);
+        if builder.is_halted {
+            return None;
+        }
         let Builder { must_restart, graph, mut pinned, mut assumptions, .. } = builder;
         if !must_restart {
             pinned.sort_unstable();
@@ -161,6 +166,7 @@ impl<'a> Builder<'a> {
             lessons,
             can_round: false,
             must_restart: false,
+            is_halted: false,
             graph: Graph {
                 nodes: Vec::with_capacity(256),
                 blocks: Vec::with_capacity(32),

@@ -1,0 +1,79 @@
+//! Runs the scripts in `tests/limits`, which try to hang, crash or exhaust the engine, in each tier.
+//!
+//! A script's first line says how it must end: `ok`, `timeout` or `heap-limit`.
+
+use std::path::{Path, PathBuf};
+use std::process::{Command, Output};
+
+const SHELL: &str = env!("CARGO_BIN_EXE_hemi-shell");
+/// Turns a hang into a failure.
+const PATIENCE: &str = "--timeout=300000";
+
+fn scripts() -> Vec<PathBuf> {
+    let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("../../tests/limits");
+    let mut scripts: Vec<_> = folder.read_dir().unwrap().map(|entry| entry.unwrap().path()).collect();
+    scripts.sort();
+    assert!(!scripts.is_empty());
+    scripts
+}
+
+/// What is wrong with how `script` ends, if anything.
+fn fault(mut shell: Command, script: &Path) -> Option<String> {
+    let source = std::fs::read_to_string(script).unwrap();
+    let (flags, status): (&[_], _) = match source.lines().next().and_then(|line| line.strip_prefix("// expect: ")) {
+        Some("ok") => (&[PATIENCE], 0),
+        Some("timeout") => (&["--timeout=200"], 124),
+        Some("heap-limit") => (&[PATIENCE, "--max-heap-size=16"], 125),
+        _ => panic!("{} does not say what to expect", script.display()),
+    };
+    let Output { status: got, stdout, stderr } = shell.args(flags).arg(script).output().unwrap();
+    let [stdout, stderr] = [stdout, stderr].map(|bytes| String::from_utf8_lossy(&bytes).into_owned());
+    let has_said_so = if status == 0 { stdout.ends_with("ok\n") } else { stderr.lines().count() == 1 };
+    (got.code() != Some(status) || !has_said_so).then(|| format!("{} ({got})\n{stdout}{stderr}", script.display()))
+}
+
+fn run_all(scripts: &[PathBuf], shell: impl Fn() -> Command) {
+    let faults: Vec<_> = scripts.iter().filter_map(|script| fault(shell(), script)).collect();
+    assert!(faults.is_empty(), "{}", faults.join("\n"));
+}
+
+fn run_in(tier: &str) {
+    run_all(&scripts(), || {
+        let mut shell = Command::new(SHELL);
+        shell.arg(tier);
+        shell
+    });
+}
+
+#[test]
+fn in_the_interpreter() {
+    run_in("--jitless");
+}
+
+#[test]
+fn in_baseline_code() {
+    run_in("--max-tier=baseline");
+}
+
+#[test]
+fn as_functions_warm_up() {
+    run_in("--max-tier=optimizer");
+}
+
+#[test]
+fn in_optimized_code() {
+    run_in("--eager-tiers");
+}
+
+#[test]
+fn on_a_stack_of_256_kilobytes() {
+    let mut scripts = scripts();
+    scripts.retain(|script| script.file_name().unwrap().to_string_lossy().starts_with("depth-"));
+    for tier in ["--jitless", "--max-tier=baseline", "--max-tier=optimizer", "--eager-tiers"] {
+        run_all(&scripts, || {
+            let mut shell = Command::new("sh");
+            shell.args(["-c", "ulimit -s 256 && exec \"$0\" \"$@\"", SHELL, tier]);
+            shell
+        });
+    }
+}

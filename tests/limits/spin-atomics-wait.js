@@ -1,0 +1,3 @@
+// expect: timeout
+// Sleeps for ever.
+Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0);

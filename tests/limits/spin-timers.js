@@ -1,0 +1,3 @@
+// expect: timeout
+// Waits for a timer that is far off.
+setTimeout(() => {}, 1e9);

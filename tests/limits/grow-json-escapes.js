@@ -1,3 +1,3 @@
 // expect: heap-limit
 // Quotes a string that fits, but grows sixfold.
-JSON.stringify("\0".repeat(4e6));
+JSON.stringify(new Array(3).fill("\0".repeat(4e6)));

@@ -1,3 +1,3 @@
 // expect: heap-limit
 // Normalizes a string that fits, but grows eighteenfold.
-"\ufdfa".repeat(1e6).normalize("NFKD");
+"\ufdfa".repeat(3e6).normalize("NFKD");

@@ -6,6 +6,7 @@
 mod cases;
 mod engines;
 mod install;
+mod isolates;
 mod report;
 
 use crate::process;
@@ -32,6 +33,8 @@ enum Suite {
     Builtins,
     /// Idioms that are quadratic in some engines: the time for ten times the input, as a multiple
     Scaling,
+    /// The time to make an isolate, the memory of 10,000, and whether making 100,000 leaks
+    Isolates,
     /// Only right results: the programs and Octane, in each of the shell's tier settings
     Check,
 }
@@ -55,6 +58,9 @@ pub struct Options {
     /// A flag for the shell in the programs and Octane suites, such as --max-tier=baseline
     #[arg(long, allow_hyphen_values = true)]
     flag: Option<String>,
+    /// The cargo profile that the `isolates` suite is built with
+    #[arg(long, default_value = "release")]
+    profile: String,
     /// Seconds before a run counts as hung
     #[arg(long, default_value_t = 600)]
     timeout: u64,
@@ -62,7 +68,8 @@ pub struct Options {
 
 /// Whether all of Hemi's results were right.
 pub fn run(options: &Options) -> Result<bool> {
-    let shell = crate::find_shell(options.shell.as_deref())?;
+    let needs_shell = options.suites.iter().any(|&suite| suite != Suite::Isolates);
+    let shell = needs_shell.then(|| crate::find_shell(options.shell.as_deref())).transpose()?.unwrap_or_default();
     let hemi = |flags| Engine::hemi(&shell, flags);
     let (mut all_right, mut ran) = (true, false);
     for &suite in &options.suites {
@@ -75,6 +82,10 @@ pub fn run(options: &Options) -> Result<bool> {
             Suite::Optimize => (cases::optimize(only)?, vec![hemi(Some("--sync-optimizer"))], &[Peer::Node]),
             Suite::Builtins => (cases::builtins(only)?, vec![hemi(None)], &Peer::ALL),
             Suite::Scaling => (cases::scaling(only)?, vec![hemi(None)], &[]),
+            Suite::Isolates => {
+                (all_right, ran) = (all_right & isolates::run(options)?, true);
+                continue;
+            }
             Suite::Check => {
                 let cases = cases::programs(only)?.into_iter().chain(cases::octane(only, false)?).collect();
                 (

@@ -4,6 +4,7 @@ pub mod guard;
 pub mod half;
 pub mod mapping;
 pub mod number;
+pub mod pool;
 pub mod sort;
 pub mod text;
 

@@ -11,6 +11,7 @@ pub(crate) const LINES_PER_BLOCK: u32 = BLOCK_SIZE / LINE_SIZE;
 pub(crate) const HEAP_END: u32 = 0xFFE0_0000;
 /// A heap that has grown this far asks for huge pages. A small one stays small.
 const HUGE_PAGES_FROM: u32 = HEAP_START + (2 << 20);
+const MAX_WARM_FRONTIER: u32 = HEAP_START + (1 << 20);
 
 #[repr(u8)]
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -114,6 +115,20 @@ pub(crate) struct BlockPool {
 impl BlockPool {
     pub(crate) fn new() -> BlockPool {
         BlockPool { runs: BTreeMap::new(), frontier: HEAP_START, idle_bytes: 0 }
+    }
+
+    /// Zeroes the tables of a heap that stayed small, which is cheaper than giving its pages back and touching them
+    /// again. The blocks keep their leftovers, as they do whenever they are reused.
+    pub(crate) fn wipe(&self, cage: &mut Cage) {
+        if self.frontier <= MAX_WARM_FRONTIER {
+            let len = self.frontier - HEAP_START;
+            for (table, bytes_per_entry) in
+                [(BLOCK_TABLE, BLOCK_SIZE), (CARD_TABLE, LINE_SIZE), (LINE_TABLE, LINE_SIZE), (START_BITS, 64)]
+            {
+                cage.fill(table + HEAP_START / bytes_per_entry, len / bytes_per_entry, 0);
+            }
+            cage.is_wiped = true;
+        }
     }
 
     /// Takes `len` bytes of adjacent blocks, the first of which gets `state`.

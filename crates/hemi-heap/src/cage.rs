@@ -5,13 +5,13 @@
 //! on the native stack would resemble.
 
 use crate::sandbox::Sandbox;
-use std::io;
 use std::ops::Range;
 use std::sync::Arc;
 
 pub(crate) const CAGE_SIZE: usize = 1 << 32;
 
-/// The client's own, for immortal cells and tables. The collector ignores references to it.
+/// The client's own, for immortal cells and tables. The collector ignores references to it. The client zeroes what it
+/// wrote there before it drops a heap, because the next heap may get the same pages.
 pub const CLIENT_AREA: Range<u32> = 0..0x0008_0000;
 /// One `BlockState` per block.
 pub(crate) const BLOCK_TABLE: u32 = 0x0008_0000;
@@ -54,15 +54,17 @@ pub struct Cage {
     base: *mut u8,
     sandbox: Arc<Sandbox>,
     start: usize,
+    /// Whether the next heap may have it as it is.
+    pub(crate) is_wiped: bool,
 }
 
 // SAFETY: the cage owns its memory, and it is not `Sync`, so one thread at a time reaches it.
 unsafe impl Send for Cage {}
 
 impl Cage {
-    pub(crate) fn open(sandbox: Arc<Sandbox>, start: usize) -> io::Result<Cage> {
-        sandbox.open(start..start + CAGE_SIZE).inspect_err(|_| sandbox.return_cage(start))?;
-        Ok(Cage { base: sandbox.base().wrapping_add(start), sandbox, start })
+    /// The cage at `start` must be open.
+    pub(crate) fn new(sandbox: Arc<Sandbox>, start: usize) -> Cage {
+        Cage { base: sandbox.base().wrapping_add(start), sandbox, start, is_wiped: false }
     }
 
     #[inline(always)]
@@ -285,6 +287,9 @@ unsafe fn move_bytes(from: *const u8, to: *mut u8, len: usize) {
 
 impl Drop for Cage {
     fn drop(&mut self) {
+        if self.is_wiped && self.sandbox.keep_warm(self.start) {
+            return;
+        }
         let range = self.start..self.start + CAGE_SIZE;
         self.sandbox.advise_huge_pages(range.clone(), false);
         // SAFETY: every slice borrows the cage, so none is left.

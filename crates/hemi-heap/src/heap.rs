@@ -71,6 +71,12 @@ pub struct Heap {
     statistics: HeapStatistics,
 }
 
+impl Drop for Heap {
+    fn drop(&mut self) {
+        self.pool.wipe(&mut self.cage);
+    }
+}
+
 impl Heap {
     /// Where compiled code finds the cage's base address and the nursery's bump pointer.
     pub const CAGE_BASE_OFFSET: usize = offset_of!(Heap, cage);

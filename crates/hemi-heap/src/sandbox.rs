@@ -16,6 +16,7 @@ const FULL_GUARD: usize = 32 << 30;
 /// One cage, and as much again for buffers.
 const MIN_SIZE: usize = 2 * CAGE_SIZE;
 const HUGE_PAGE: usize = 2 << 20;
+const MAX_WARM_CAGES: usize = 8;
 
 /// Cages fill the lower half, buffers the upper.
 #[derive(Debug)]
@@ -24,6 +25,8 @@ pub struct Sandbox {
     /// Where the sandbox starts in `mapping`.
     start: usize,
     free_cages: Mutex<Vec<usize>>,
+    /// Free too, but open, and with the pages that their last heap touched.
+    warm_cages: Mutex<Vec<usize>>,
     pub(crate) buffers: Mutex<BufferSpace>,
 }
 
@@ -42,7 +45,7 @@ impl Sandbox {
                     let start = guard + mapping.base().align_offset(HUGE_PAGE);
                     let free_cages = Mutex::new((0..size / 2).step_by(CAGE_SIZE).rev().collect());
                     let buffers = Mutex::new(BufferSpace::new(size / 2..size));
-                    return Ok(Sandbox { mapping, start, free_cages, buffers });
+                    return Ok(Sandbox { mapping, start, free_cages, warm_cages: Mutex::default(), buffers });
                 }
                 Err(error) if size == MIN_SIZE => return Err(error),
                 Err(_) => size /= 2,
@@ -74,6 +77,15 @@ impl Sandbox {
         self.mapping.advise_huge_pages(self.in_mapping(range), huge);
     }
 
+    /// Takes back the cage at `start` with its pages, unless there are enough such. Its tables must be zeros.
+    pub(crate) fn keep_warm(&self, start: usize) -> bool {
+        let mut warm = lock(&self.warm_cages);
+        warm.len() < MAX_WARM_CAGES && {
+            warm.push(start);
+            true
+        }
+    }
+
     /// Takes back the cage at `start`, which must read as zeros.
     pub(crate) fn return_cage(&self, start: usize) {
         lock(&self.free_cages).push(start);
@@ -91,9 +103,13 @@ impl IsolateGroup {
         let mut sandboxes = lock(&self.sandboxes);
         loop {
             for sandbox in sandboxes.iter().rev() {
+                if let Some(start) = lock(&sandbox.warm_cages).pop() {
+                    return Ok(Cage::new(sandbox.clone(), start));
+                }
                 let start = lock(&sandbox.free_cages).pop();
                 if let Some(start) = start {
-                    return Cage::open(sandbox.clone(), start);
+                    sandbox.open(start..start + CAGE_SIZE).inspect_err(|_| sandbox.return_cage(start))?;
+                    return Ok(Cage::new(sandbox.clone(), start));
                 }
             }
             sandboxes.push(Arc::new(Sandbox::reserve()?));

@@ -6,7 +6,7 @@ use crate::feedback::Feedback;
 use crate::function::Template;
 use crate::{Builtin, Function, Intrinsic, Vm};
 use hashbrown::HashMap;
-use hemi_base::mapping::Mapping;
+use hemi_base::pool::{MappingPool, Pooled};
 use hemi_bytecode::{Collect, FunctionKind};
 use std::io;
 use std::sync::Arc;
@@ -130,12 +130,13 @@ pub(crate) struct DispatchTable {
     free: Vec<u32>,
     /// By the address of the `Builtin`.
     natives: HashMap<usize, u32>,
-    _mapping: Mapping,
+    mapping: Pooled,
 }
 
 impl DispatchTable {
     pub(crate) fn new(compiler: Option<&dyn Compiler>) -> io::Result<DispatchTable> {
-        let mapping = Mapping::zeroed((ENTRY_MASK as usize + 1) * size_of::<DispatchEntry>())?;
+        static POOL: MappingPool = MappingPool::new((ENTRY_MASK as usize + 1) * size_of::<DispatchEntry>());
+        let mapping = POOL.take()?;
         let (entries, trampoline) = (mapping.base().cast(), compiler.map(Compiler::trampoline));
         Ok(DispatchTable {
             entries,
@@ -144,7 +145,7 @@ impl DispatchTable {
             records: Vec::new(),
             free: Vec::new(),
             natives: HashMap::new(),
-            _mapping: mapping,
+            mapping,
         })
     }
 
@@ -157,6 +158,7 @@ impl DispatchTable {
         let index = self.free.pop().unwrap_or_else(|| {
             assert!(self.records.len() <= ENTRY_MASK as usize, "the heap limit bounds the number of functions");
             self.records.push(None);
+            self.mapping.note_use(self.records.len() * size_of::<DispatchEntry>());
             self.records.len() as u32 - 1
         });
         self.records[index as usize] = record;

@@ -35,3 +35,8 @@ pub(crate) fn write_empty_cells(cage: &Cage) {
     cage.write(EMPTY_VALUE_ARRAY, header(8, Kind::ValueArray, 0));
     cage.write(EMPTY_PROPERTY_TABLE, header(16, Kind::PropertyTable, 0));
 }
+
+/// Zeroes the cells, for the next isolate that gets these pages.
+pub(crate) fn wipe(cage: &Cage) {
+    cage.fill(0, NAMES + crate::atom::ALL.len() as u32 * NAME_SIZE, 0);
+}

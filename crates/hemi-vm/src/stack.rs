@@ -7,7 +7,7 @@
 
 use crate::cell::pair;
 use crate::{Function, JsResult, Throw, Value, Vm};
-use hemi_base::mapping::Mapping;
+use hemi_base::pool::{MappingPool, Pooled};
 use hemi_bytecode::Reg;
 use std::io;
 
@@ -137,12 +137,19 @@ pub(crate) struct Stack {
     pub(crate) limit: Frame,
     /// Whether inlined frames, which have not been published, may lie above the top one.
     pub(crate) hides_frames: bool,
-    mapping: Mapping,
+    mapping: Pooled,
+}
+
+impl Drop for Stack {
+    fn drop(&mut self) {
+        self.note_use();
+    }
 }
 
 impl Stack {
     pub(crate) fn new() -> io::Result<Stack> {
-        let mapping = Mapping::zeroed((STACK_SLOTS + REGISTER_SLOTS) * 8)?;
+        static POOL: MappingPool = MappingPool::new((STACK_SLOTS + REGISTER_SLOTS) * 8);
+        let mapping = POOL.take()?;
         let frame = Frame(mapping.base().cast());
         Ok(Stack {
             frame,
@@ -158,6 +165,11 @@ impl Stack {
         Frame(self.mapping.base().cast())
     }
 
+    /// Call before the limit comes down.
+    fn note_use(&mut self) {
+        self.mapping.note_use((self.index_of(self.limit) + SLACK_SLOTS) * 8);
+    }
+
     fn index_of(&self, frame: Frame) -> usize {
         (frame.0 as usize - self.bottom().0 as usize) / 8
     }
@@ -170,6 +182,7 @@ impl Stack {
     /// Zeroes the slots from `top`, brings the limit down toward `end`, and returns the slots that are in use.
     pub(crate) fn live_slots(&mut self, top: Frame, end: Frame) -> &mut [Value] {
         let (top, touched) = (self.index_of(top), self.index_of(self.limit) + SLACK_SLOTS);
+        self.note_use();
         self.limit = self.limit.min(end.plus_bytes(MAX_INLINED_SLOTS * 8));
         // SAFETY: the range lies in the mapping, and `&mut self` means that no code is using a frame meanwhile.
         let slots = unsafe { std::slice::from_raw_parts_mut(self.bottom().0, touched.max(top)) };

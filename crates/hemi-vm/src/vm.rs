@@ -110,6 +110,13 @@ pub struct Vm {
 // a thread, and it is set only while `enter` borrows the VM.
 unsafe impl Send for Vm {}
 
+impl Drop for Vm {
+    fn drop(&mut self) {
+        immortal::wipe(self.cage());
+        self.clear_megamorphic_cache();
+    }
+}
+
 impl Vm {
     pub fn new(group: &IsolateGroup, options: VmOptions) -> io::Result<Box<Vm>> {
         let heap = Heap::new(group.new_cage()?, options.heap);

@@ -51,7 +51,7 @@ impl Case {
     /// What the goal says, if the run was right.
     pub fn figure(&self, finished: &Finished) -> Option<f64> {
         let ends_with = |line: &str| finished.stdout.lines().last() == Some(line);
-        let printed = || finished.stdout.lines().next()?.split_once(": ")?.1.parse().ok();
+        let printed = || printed_figure(finished);
         let figure = match &self.goal {
             Goal::LastLine(line) => ends_with(line).then_some(finished.elapsed.as_secs_f64() * 1000.0),
             Goal::Score => printed(),
@@ -64,8 +64,13 @@ impl Case {
     }
 }
 
+/// From a first line of `NAME: FIGURE`.
+pub fn printed_figure(finished: &Finished) -> Option<f64> {
+    finished.stdout.lines().next()?.split_once(": ")?.1.parse().ok()
+}
+
 /// `json-parse` also stands for `json-parse/small`.
-fn is_wanted(only: &[String], name: &str) -> bool {
+pub fn is_wanted(only: &[String], name: &str) -> bool {
     only.is_empty() || only.iter().any(|wanted| wanted == name || name.split('/').next() == Some(wanted))
 }
 

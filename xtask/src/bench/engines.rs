@@ -22,7 +22,7 @@ pub struct Engine {
     pub name: String,
     /// `None` for Hemi.
     pub peer: Option<Peer>,
-    program: PathBuf,
+    pub program: PathBuf,
     flag: Option<String>,
 }
 

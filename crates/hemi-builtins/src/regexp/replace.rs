@@ -2,7 +2,6 @@
 
 use super::exec::{Captures, regexp_exec};
 use super::object::RegExp;
-use super::pattern::Pattern;
 use super::protocol::{Letters, matched_and_advance};
 use crate::string::substitution::{Match, Replacement, Rewrite};
 use hemi_regexp::Flags;

@@ -14,8 +14,8 @@ use layout::Cells;
 pub use loan::Loan;
 use std::sync::atomic::Ordering::Relaxed;
 
-/// With the heap limit once more, how far past that limit cells that cannot be refused may take a heap.
-const MIN_RESERVE: usize = 16 << 20;
+/// What even the smallest heap limit may be passed by.
+const MIN_RESERVE: usize = 4 << 20;
 
 impl Vm {
     /// A young cell. The caller writes its header and every traced field before anything else allocates, and needs
@@ -41,8 +41,10 @@ impl Vm {
     #[inline(always)]
     fn draw(&mut self, size: u32, allocate: impl FnOnce(&mut Heap, u32) -> Option<u32>) -> u32 {
         self.collect_if_due();
-        let fits = |vm: &Vm| vm.heap.used_bytes() + size as usize <= 2 * vm.heap.limit() + MIN_RESERVE;
-        let cell = (size <= MAX_SMALL_CELL || fits(self)).then(|| allocate(&mut self.heap, size)).flatten();
+        // One large cell may take the heap far past its limit, since the script ends at its next poll. More may not.
+        let (used, limit) = (self.heap.used_bytes(), self.heap.limit() + MIN_RESERVE);
+        let fits = size <= MAX_SMALL_CELL || (used <= limit + limit / 4 && used + size as usize <= 3 * limit);
+        let cell = fits.then(|| allocate(&mut self.heap, size)).flatten();
         cell.unwrap_or_else(|| self.abandon(Termination::HeapLimit))
     }
 

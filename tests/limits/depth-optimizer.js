@@ -6,7 +6,7 @@ function nested(depth) {
 }
 function atEdge(action) { try { return [atEdge(action)][0]; } catch { return action(); } }
 
-for (const depth of [10, 60, 400]) {
+for (const depth of [10, 60, 150]) {
   for (const run of [(action) => action(), atEdge]) {
     try {
       const count = nested(depth);

@@ -117,7 +117,7 @@ fn async_dispose(vm: &mut Vm, args: Args) -> JsResult<Value> {
 
 /// The choice that `option` names, without conversion. `undefined` means the first.
 fn choose(vm: &mut Vm, option: Value, choices: &[(&str, Operation)]) -> JsResult<Operation> {
-    let text = option.as_string().map(|string| string.to_rust_string(vm));
+    let text = option.as_string().map(|string| string.try_to_rust_string(vm)).transpose()?;
     let chosen = choices.iter().find(|(name, _)| option.is_undefined() || text.as_deref() == Some(name));
     chosen.map(|choice| choice.1).ok_or_else(|| vm.type_error_about("{} is not a valid option", option))
 }

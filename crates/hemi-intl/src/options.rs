@@ -9,7 +9,7 @@ use std::str::FromStr;
 pub struct Options(pub Option<Object>);
 
 pub fn to_rust_string(vm: &mut Vm, value: Value) -> JsResult<String> {
-    Ok(value.to_string(vm)?.to_rust_string(vm))
+    value.to_string(vm)?.try_to_rust_string(vm)
 }
 
 /// `None` for `undefined`, and otherwise what `convert` makes of the value.

@@ -77,3 +77,29 @@ fn on_a_stack_of_256_kilobytes() {
         });
     }
 }
+
+/// A builtin that does not poll hangs here, and one that recurses or allocates unchecked crashes.
+#[test]
+fn every_builtin_ends_on_hostile_arguments() {
+    let (mut first, mut timeout, mut terminations) = (0, 50, 0);
+    loop {
+        let start = format!("const FIRST = {first};");
+        let mut shell = Command::new(SHELL);
+        shell.args(["--max-heap-size=4", &format!("--timeout={timeout}"), "-e", &start]);
+        let output = shell.args(["-e", include_str!("hostile.js")]).output().unwrap();
+        let stdout = String::from_utf8(output.stdout).unwrap();
+        let last = stdout.lines().last().unwrap_or_default();
+        if last == "done" {
+            return assert!(terminations > 50, "the arguments are not hostile enough");
+        }
+        let stderr = String::from_utf8_lossy(&output.stderr);
+        assert!(matches!(output.status.code(), Some(124 | 125)), "{last}: {}\n{stderr}", output.status);
+        match last.split_once(' ') {
+            Some((index, _)) => {
+                (first, timeout, terminations) = (index.parse::<u32>().unwrap() + 1, 50, terminations + 1)
+            }
+            // The machine is too busy to have reached the first call.
+            None => timeout *= 2,
+        }
+    }
+}

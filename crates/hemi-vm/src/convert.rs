@@ -206,6 +206,7 @@ impl Value {
 
 impl JsString {
     pub(crate) fn parse_bigint(self, vm: &mut Vm) -> JsResult<Option<BigInt>> {
+        vm.reserve(self.len(vm) as usize * 3)?;
         let text = TextBuf::from(self.to_text(vm));
         BigInt::parse(vm, text.as_text())
     }

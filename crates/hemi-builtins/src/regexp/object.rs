@@ -113,7 +113,7 @@ fn parse(vm: &mut Vm, source: Value, flags: Value, home: Option<Realm>) -> JsRes
     let source = if source.is_undefined() { JsString::EMPTY } else { source.to_string(vm)? };
     let letters = if flags.is_undefined() { JsString::EMPTY } else { flags.to_string(vm)? };
     let flags = Flags::parse(letters.to_text(vm)).ok_or_else(|| {
-        let letters = letters.to_rust_string(vm);
+        let letters = Value::from(letters).describe(vm);
         vm.syntax_error(format_args!("Invalid flags supplied to RegExp constructor '{letters}'"))
     })?;
     Pattern::new(vm, source, flags, home)

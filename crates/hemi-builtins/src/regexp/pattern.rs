@@ -29,6 +29,9 @@ impl OffsetBuffer {
     }
 }
 
+/// The most of a pattern that an error message repeats.
+const MAX_QUOTED: usize = 4096;
+
 thread_local!(static SCRATCH: RefCell<Scratch> = RefCell::default());
 
 /// Recent programs, for scripts that build the same expression again and again.
@@ -247,7 +250,8 @@ pub fn advance(vm: &Vm, subject: FlatString, index: u64, is_unicode: bool) -> u6
 }
 
 fn compile(vm: &mut Vm, source: JsString, flags: Flags) -> JsResult<Arc<Regex>> {
-    vm.reserve(source.len(vm) as usize * 2)?;
+    // The key, and the program's own copy.
+    vm.reserve(source.len(vm) as usize * 4)?;
     let key = (TextBuf::from(source.to_text(vm)), flags);
     if let Some(program) = vm.extension::<Cache>().programs.get(&key) {
         return Ok(program.clone());
@@ -266,5 +270,6 @@ fn reject(vm: &mut Vm, error: Error, source: &TextBuf, flags: Flags) -> Throw {
     if error == Error::Halt(Halt::Interrupted) {
         return vm.halt(Halt::Interrupted);
     }
-    vm.syntax_error(error.message(source.as_text(), TextBuf::from(flags.to_string().as_str()).as_text()).as_text())
+    let shown = source.as_text().slice(0..source.len().min(MAX_QUOTED));
+    vm.syntax_error(error.message(shown, TextBuf::from(flags.to_string().as_str()).as_text()).as_text())
 }

@@ -115,7 +115,8 @@ pub fn change_case<const UPPER: bool>(vm: &mut Vm, string: JsString) -> JsResult
 /// <https://tc39.es/ecma262/#sec-string.prototype.normalize>
 pub fn normalize(vm: &mut Vm, args: Args) -> JsResult<Value> {
     let string = this_string(vm, args, "normalize")?;
-    let form = if args.get(0).is_undefined() { "NFC".into() } else { args.get(0).to_string(vm)?.to_rust_string(vm) };
+    let form =
+        if args.get(0).is_undefined() { "NFC".into() } else { args.get(0).to_string(vm)?.try_to_rust_string(vm)? };
     let convert: fn(&str) -> String = match form.as_str() {
         "NFC" => |run| Composing::new_nfc().normalize(run).into(),
         "NFD" => |run| Decomposing::new_nfd().normalize(run).into(),

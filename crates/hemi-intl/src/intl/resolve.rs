@@ -44,7 +44,9 @@ impl Match {
     /// For the `locales` argument of a constructor or a `toLocale` method.
     pub fn new(vm: &mut Vm, locales: Value) -> JsResult<Match> {
         let search = |vm: &mut Vm| to_locale_list(vm, locales).map(Match::first_of);
-        let Some(text) = locales.as_string().map(|string| string.to_rust_string(vm)) else { return search(vm) };
+        let Some(text) = locales.as_string().map(|string| string.try_to_rust_string(vm)).transpose()? else {
+            return search(vm);
+        };
         if let Some(found) = vm.extension::<Recent<String, Match>>().get(&text) {
             return Ok(found);
         }

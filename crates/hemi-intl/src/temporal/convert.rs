@@ -44,7 +44,7 @@ pub trait Temporal: State {
 
 pub fn require_string(vm: &mut Vm, value: Value, what: &str) -> JsResult<String> {
     match value.as_string() {
-        Some(string) => Ok(string.to_rust_string(vm)),
+        Some(string) => string.try_to_rust_string(vm),
         None => Err(vm.type_error_about(&format!("Cannot convert {{}} to a {what}"), value)),
     }
 }

@@ -141,14 +141,12 @@ impl BigInt {
         if let Some(small) = hemi_base::with_units!(digits, |units| parse_small(units, radix)) {
             return Ok(Some(BigInt::from_digits(vm, sign == Sign::Negative, &[small as u64, (small >> 64) as u64])));
         }
-        let digits = digits.to_string();
         // The library also accepts separators and a second sign.
-        if !digits.chars().all(|c| c.is_digit(radix)) {
+        let is_digit = |unit: u16| char::from_u32(unit.into()).is_some_and(|c| c.is_digit(radix));
+        if digits.is_empty() || !digits.units().all(is_digit) {
             return Ok(None);
         }
-        if digits.is_empty() {
-            return Ok(None);
-        }
+        let digits = digits.to_string();
         let digits = digits.trim_start_matches('0');
         BigInt::check_bits(vm, digits.len() as u64 * u64::from(radix.ilog2()))?;
         let magnitude = pieces::read(vm, digits, radix)?;

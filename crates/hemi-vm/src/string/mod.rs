@@ -206,6 +206,14 @@ impl JsString {
         self.to_text(vm).to_string()
     }
 
+    /// [`JsString::to_rust_string`] where a script controls the length.
+    pub fn try_to_rust_string(self, vm: &mut Vm) -> JsResult<String> {
+        // Three bytes for a unit, in a buffer that grows by doubling.
+        let flat = self.flatten(vm);
+        vm.reserve(self.len(vm) as usize * 6)?;
+        Ok(flat.text(vm).to_string())
+    }
+
     /// Flattens. Never zero.
     #[inline(always)]
     pub fn hash(self, vm: &mut Vm) -> u32 {

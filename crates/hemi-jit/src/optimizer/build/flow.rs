@@ -29,7 +29,7 @@ impl Builder<'_> {
         let analysis = self.frame().analysis.clone();
         let mut index = analysis.liveness.index(start);
         while let Some(&(offset, insn)) = analysis.liveness.instructions.get(index).filter(|it| it.0 <= last) {
-            self.is_halted |= self.vm.guard().check().is_err();
+            self.is_halted |= self.vm.guard().check().is_err() || self.is_too_large();
             if self.is_halted {
                 self.state.is_dead = true;
                 return;
@@ -48,6 +48,13 @@ impl Builder<'_> {
             }
             index += 1;
         }
+    }
+
+    /// Whether finishing the graph and generating its code would take more memory than the heap limit allows for.
+    fn is_too_large(&self) -> bool {
+        const NODE_BYTES: usize = 512;
+        let snapshot_bytes = self.graph.snapshots.len() * self.state.slots.len() * 16;
+        self.graph.nodes.len() * NODE_BYTES + snapshot_bytes > self.vm.guard().working_memory()
     }
 
     /// Merges the jumps to `offset` with the code before it.

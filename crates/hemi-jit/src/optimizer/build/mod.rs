@@ -109,7 +109,7 @@ struct Builder<'a> {
     lessons: &'a mut Lessons,
     can_round: bool,
     must_restart: bool,
-    /// The guard has failed. The walk is cut short, and the graph is of no use.
+    /// The guard has failed, or the graph has grown too large. The walk is cut short, and the graph is of no use.
     is_halted: bool,
     graph: Graph,
     dominators: Dominators,

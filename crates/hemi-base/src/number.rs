@@ -86,7 +86,7 @@ pub fn from_binary_digits(digits: impl Iterator<Item = u32>, bits_per_digit: u32
 
 /// A `u64` holds any number of so many decimal digits.
 pub const MAX_WORD_DIGITS: usize = 19;
-pub static POWERS_OF_TEN: [u64; MAX_WORD_DIGITS + 1] = {
+static POWERS_OF_TEN: [u64; MAX_WORD_DIGITS + 1] = {
     let (mut powers, mut index) = ([1; MAX_WORD_DIGITS + 1], 1);
     while index < powers.len() {
         (powers[index], index) = (powers[index - 1] * 10, index + 1);
@@ -94,11 +94,13 @@ pub static POWERS_OF_TEN: [u64; MAX_WORD_DIGITS + 1] = {
     powers
 };
 
-/// `significand / 10 ** decimals`, correctly rounded. `decimals` is at most [`MAX_WORD_DIGITS`].
+/// `significand / 10 ** decimals`, correctly rounded. `decimals` is at most [`MAX_WORD_DIGITS`], and the significand
+/// has at most `digits` digits.
 #[inline(always)]
-pub fn from_decimal(significand: u64, decimals: usize) -> f64 {
+pub fn from_decimal(significand: u64, digits: usize, decimals: usize) -> f64 {
     let power = POWERS_OF_TEN[decimals];
-    if significand <= MAX_SAFE_INTEGER {
+    // The count is known long before the significand, so a wrong guess at this branch costs less.
+    if digits <= 15 {
         // Both are exact, so only the quotient is rounded.
         return significand as f64 / power as f64;
     }
@@ -196,7 +198,11 @@ mod tests {
         for significand in scrambled.chain([0, u64::MAX, (1 << 53) + 1, ((1 << 53) + 1) * 1000, ((1 << 53) + 3) * 10]) {
             for decimals in 0..=MAX_WORD_DIGITS {
                 let text = format!("{significand}e-{decimals}");
-                assert_eq!(Ok(from_decimal(significand, decimals)), text.parse(), "{text}");
+                assert_eq!(
+                    Ok(from_decimal(significand, significand.to_string().len(), decimals)),
+                    text.parse(),
+                    "{text}"
+                );
             }
         }
     }

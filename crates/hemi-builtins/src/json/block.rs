@@ -41,19 +41,15 @@ impl Block {
         count_before(!(self.equal(b' ') | self.equal(b'\t') | self.equal(b'\n') | self.equal(b'\r')))
     }
 
-    /// How many decimal digits come first, and the number that they spell. Their count causes no branch.
-    #[inline(always)]
-    pub fn digits(self) -> (usize, u64) {
-        let values = u8x16::from_array(self.0) - u8x16::splat(b'0');
-        let len = count_before(!values.min(u8x16::splat(9)).simd_eq(values));
-        let padded = u128::from_le_bytes(values.to_array()).unbounded_shl(8 * (LEN - len) as u32);
-        (len, join_digits(padded as u64) * 100_000_000 + join_digits((padded >> 64) as u64))
-    }
-
     /// Whether the first `len` bytes are surely the units themselves.
     #[inline(always)]
     pub fn is_exact(self, len: usize) -> bool {
         count_before(self.equal(0xFF)) >= len
+    }
+
+    #[inline(always)]
+    pub fn starts_with(self, other: Block, len: usize) -> bool {
+        count_before(!u8x16::from_array(self.0).simd_eq(u8x16::from_array(other.0))) >= len
     }
 
     /// The first `len` bytes, as a number.
@@ -63,14 +59,6 @@ impl Block {
         let mask = MASKS.as_flattened()[LEN - len..].first_chunk().expect("`len` is at most a block");
         u128::from_le_bytes(self.0) & u128::from_le_bytes(*mask)
     }
-}
-
-/// Each byte is a digit, the lowest the most significant. A step joins neighbours into lanes of twice the width.
-#[inline(always)]
-fn join_digits(digits: u64) -> u64 {
-    let pairs = digits.wrapping_mul(10 << 8 | 1) >> 8 & 0x00FF_00FF_00FF_00FF;
-    let fours = pairs.wrapping_mul(100 << 16 | 1) >> 16 & 0x0000_FFFF_0000_FFFF;
-    fours.wrapping_mul(10_000 << 32 | 1) >> 32
 }
 
 #[inline(always)]

@@ -1,7 +1,7 @@
 //! The tokens of JSON, read in place from text of either width. Nothing here touches the heap.
 
 use super::block::{self, Block, run_end};
-use hemi_base::number::{MAX_WORD_DIGITS, POWERS_OF_TEN, from_decimal, parse_decimal_prefix};
+use hemi_base::number::{MAX_WORD_DIGITS, from_decimal, parse_decimal_prefix};
 use hemi_base::{CodeUnit, Text};
 use hemi_vm::{StringBuilder, Value};
 
@@ -42,47 +42,62 @@ pub(super) fn keyword<U: CodeUnit>(units: &[U], start: usize, word: &str) -> Res
     }
 }
 
-/// Appends the digits at `from` to `significand`, which may wrap, and gives their end. There must be some.
+/// The number that `bytes` spell, if all are digits.
 #[inline(always)]
-fn digits<U: CodeUnit>(
-    units: &[U],
-    from: usize,
-    significand: &mut u64,
-    problem: &'static str,
-) -> Result<usize, Malformed> {
+fn four_digits(bytes: [u8; 4]) -> Option<u32> {
+    let values = u32::from_le_bytes(bytes) ^ 0x3030_3030;
+    // Each step joins neighbours into lanes of twice the width.
+    let pairs = values.wrapping_mul(10 << 8 | 1) >> 8 & 0x00FF_00FF;
+    ((values | values.wrapping_add(0x7676_7676)) & 0x8080_8080 == 0).then_some(pairs.wrapping_mul(100 << 16 | 1) >> 16)
+}
+
+/// The end of the digits at `from`, and the number that they spell, which may wrap.
+#[inline(always)]
+fn digits<U: CodeUnit>(units: &[U], from: usize, mut number: u64) -> (usize, u64) {
     let mut end = from;
-    loop {
-        let (len, value) = Block::at(units, end).digits();
-        *significand = significand.wrapping_mul(POWERS_OF_TEN[len]).wrapping_add(value);
-        end += len;
-        if len < block::LEN {
-            return if end == from { malformed(from, problem) } else { Ok(end) };
+    if let Text::Latin1(bytes) = U::text(units) {
+        while let Some(four) = bytes.get(end..).and_then(|rest| four_digits(*rest.first_chunk()?)) {
+            (end, number) = (end + 4, number.wrapping_mul(10_000).wrapping_add(four.into()));
         }
     }
+    while let Some(digit @ 0..=9) = units.get(end).map(|unit| u64::from(unit.unit()).wrapping_sub(b'0'.into())) {
+        (end, number) = (end + 1, number.wrapping_mul(10).wrapping_add(digit));
+    }
+    (end, number)
 }
 
 /// The value and the end of the number at `start`.
 #[inline(always)]
 pub(super) fn number<U: CodeUnit>(units: &[U], start: usize) -> Result<(Value, usize), Malformed> {
-    let mut significand = 0_u64;
-    let first = start + usize::from(byte(units, start) == b'-');
-    let integer_end = digits(units, first, &mut significand, "No number after minus sign in JSON")?;
+    let is_negative = byte(units, start) == b'-';
+    let first = start + usize::from(is_negative);
+    let (integer_end, mut significand) = digits(units, first, 0);
+    if integer_end == first {
+        return malformed(first, "No number after minus sign in JSON");
+    }
     if byte(units, first) == b'0' && integer_end > first + 1 {
         return Err(Malformed { at: first + 1, problem: None });
     }
     let (mut end, mut decimals) = (integer_end, 0);
     if byte(units, end) == b'.' {
-        end = digits(units, end + 1, &mut significand, "Unterminated fractional number in JSON")?;
+        (end, significand) = digits(units, end + 1, significand);
+        if end == integer_end + 1 {
+            return malformed(end, "Unterminated fractional number in JSON");
+        }
         decimals = end - integer_end - 1;
     }
+    let count = integer_end - first + decimals;
     if matches!(byte(units, end), b'e' | b'E') {
-        let sign = usize::from(matches!(byte(units, end + 1), b'+' | b'-'));
-        end = digits(units, end + 1 + sign, &mut 0, "Exponent part is missing a number in JSON")?;
-    } else if end == integer_end && first == start && end - first < 10 {
-        return Ok((Value::int(significand as i32), end));
-    } else if integer_end - first + decimals <= MAX_WORD_DIGITS {
-        let size = from_decimal(significand, decimals);
-        return Ok((Value::number(if first > start { -size } else { size }), end));
+        let from = end + 1 + usize::from(matches!(byte(units, end + 1), b'+' | b'-'));
+        end = digits(units, from, 0).0;
+        if end == from {
+            return malformed(from, "Exponent part is missing a number in JSON");
+        }
+    } else if decimals == 0 && count < 10 && (significand != 0 || !is_negative) {
+        return Ok((Value::int(if is_negative { -(significand as i32) } else { significand as i32 }), end));
+    } else if count <= MAX_WORD_DIGITS {
+        let size = from_decimal(significand, count, decimals);
+        return Ok((Value::number(if is_negative { -size } else { size }), end));
     }
     Ok((parse_decimal_prefix(U::text(&units[start..end])).map_or(Value::NAN, |(number, _)| number.into()), end))
 }

@@ -26,6 +26,8 @@ struct Parser<U> {
     records: Option<ValueVec>,
     decoded: StringBuilder,
     recent: Recent,
+    /// The bits of the last key, by which the next is guessed.
+    last_key: u32,
     width: PhantomData<U>,
 }
 
@@ -38,6 +40,7 @@ impl<U: CodeUnit> Parser<U> {
             records: keeps_records.then(ValueVec::default),
             decoded: StringBuilder::default(),
             recent: Recent::of_realm(vm),
+            last_key: 0,
             width: PhantomData,
         };
         parser.push_value(vm)?;
@@ -159,8 +162,9 @@ impl<U: CodeUnit> Parser<U> {
 
     #[inline(never)]
     fn object(&mut self, vm: &mut Vm) -> JsResult<Value> {
-        let (base, mut has_more) = (self.members.len(), self.open(vm, b'}')?);
+        let (start, base, mut has_more) = (self.at, self.members.len(), self.open(vm, b'}')?);
         let mut missing_key = "Expected property name or '}' in JSON";
+        let indent = self.at - start - 1;
         while has_more {
             self.expect(vm, b'"', missing_key)?;
             let key = self.key(vm)?;
@@ -169,6 +173,13 @@ impl<U: CodeUnit> Parser<U> {
             self.expect(vm, b':', "Expected ':' after property name in JSON")?;
             self.push_value(vm)?;
             has_more = self.has_more(vm, b'}', "Expected ',' or '}' after property value in JSON")?;
+            // Members are indented alike. As with a guessed key, the next step need not wait for this check.
+            if has_more
+                && (1..=block::LEN).contains(&indent)
+                && Block::at(self.units(vm), self.at).space_len() >= indent
+            {
+                self.at += indent;
+            }
             missing_key = "Expected double-quoted property name in JSON";
         }
         self.recent.make_object(vm, &mut self.members, base)
@@ -211,8 +222,32 @@ impl<U: CodeUnit> Parser<U> {
     /// As a compact value.
     #[inline(always)]
     fn key(&mut self, vm: &mut Vm) -> JsResult<Value> {
+        let key = self.guess_key(vm).map_or_else(|| self.read_key(vm), Ok)?;
+        self.last_key = key.payload();
+        Ok(key)
+    }
+
+    /// Reads the rest of a key, if it is the one that followed the last key before. Its length then comes from the
+    /// guess, so the processor can go on to the value while it still compares the text.
+    #[inline(always)]
+    fn guess_key(&mut self, vm: &Vm) -> Option<Value> {
+        let (guess, block) = (self.recent.follower(vm, self.last_key)?, Block::at(self.units(vm), self.at));
+        let len = guess.len(vm) as usize;
+        let is_right = block.starts_with(Block(guess.block(vm, 0)), len)
+            && lexer::byte(self.units(vm), self.at + len) == b'"'
+            && (!U::WIDE || block.is_exact(len));
+        is_right.then(|| {
+            self.at += len + 1;
+            guess.into()
+        })
+    }
+
+    #[inline(never)]
+    fn read_key(&mut self, vm: &mut Vm) -> JsResult<Value> {
         if let Some((block, len)) = self.short_string(vm) {
-            return Ok(self.recent.key(vm, block, len));
+            let key = self.recent.key(vm, block, len);
+            self.recent.set_follower(vm, self.last_key, key);
+            return Ok(key);
         }
         self.decode(vm, |vm, text| Ok(PropertyKey::from_text(vm, text).to_compact_value(vm)))
     }

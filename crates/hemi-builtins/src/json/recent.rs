@@ -2,10 +2,14 @@
 //! one is cheaper than looking it up.
 
 use super::block::Block;
-use hemi_vm::{HashedKey, JsResult, JsString, KnownList, Object, PropertyKey, Shape, Value, ValueArray, ValueVec, Vm};
+use hemi_vm::{
+    FlatString, HashedKey, JsResult, JsString, KnownList, Object, PropertyKey, Shape, Value, ValueArray, ValueVec, Vm,
+};
 
 const NAMES: u32 = 256;
 const SHAPES: u32 = 128;
+/// By a key, the one that came next.
+const FOLLOWERS: u32 = 256;
 /// The most properties that an object holds inline.
 const MAX_INLINE: u32 = 128;
 
@@ -17,9 +21,14 @@ fn slot_among(count: u32, bits: u64) -> u32 {
     (bits.wrapping_mul(HashedKey::MULTIPLIER) >> (64 - count.ilog2())) as u32
 }
 
+#[inline(always)]
+fn follower_slot(previous: u32) -> u32 {
+    NAMES + SHAPES + slot_among(FOLLOWERS, previous.into())
+}
+
 impl Recent {
     pub fn of_realm(vm: &mut Vm) -> Recent {
-        Recent(vm.known_list(KnownList::RecentJson, NAMES + SHAPES))
+        Recent(vm.known_list(KnownList::RecentJson, NAMES + SHAPES + FOLLOWERS))
     }
 
     /// The key, as a compact value, that the first `len` bytes of `block` spell.
@@ -33,6 +42,16 @@ impl Recent {
         };
         let known = self.0.get(vm, slot);
         if known.as_string().is_some_and(is_match) { known } else { self.add_key(vm, slot, spelling, len) }
+    }
+
+    /// The key that came after `previous` the last time, if it was a name that fits a block and needs no escapes.
+    #[inline(always)]
+    pub fn follower(self, vm: &Vm, previous: u32) -> Option<FlatString> {
+        self.0.get(vm, follower_slot(previous)).as_string()?.as_flat(vm)
+    }
+
+    pub fn set_follower(self, vm: &Vm, previous: u32, key: Value) {
+        self.0.set(vm, follower_slot(previous), key);
     }
 
     #[inline(never)]

@@ -23,7 +23,7 @@ pub(super) fn concatenate(asm: &mut impl MacroAssembler, result: Reg, slow: Labe
         asm.alu(Alu::Add, W32, LEN, SCRATCH);
     }
     asm.branch(Cond::Below, W32, LEN, JsString::MIN_ROPE, short);
-    asm.branch(Cond::Above, W32, LEN, vm_field(hemi_vm::abi::vm::MAX_ROPE_LEN), slow);
+    asm.branch(Cond::Above, W32, LEN, vm_field(abi::vm::MAX_ROPE_LEN), slow);
     make_rope(asm, result, slow);
     asm.jump(made);
     asm.bind(short);

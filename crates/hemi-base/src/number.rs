@@ -102,7 +102,7 @@ pub fn from_decimal(significand: u64, digits: usize, decimals: usize) -> f64 {
     // The count is known long before the significand, so a wrong guess at this branch costs less.
     if digits <= 15 {
         // Both are exact, so only the quotient is rounded.
-        return significand as f64 / power as f64;
+        return significand as i64 as f64 / power as f64;
     }
     // The quotient has 62 or 63 bits. A remainder matters only for breaking a tie.
     let (up, down) = (62 + significand.leading_zeros(), power.leading_zeros());

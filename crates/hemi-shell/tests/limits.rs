@@ -6,12 +6,14 @@ use std::path::{Path, PathBuf};
 use std::process::{Command, Output};
 
 const SHELL: &str = env!("CARGO_BIN_EXE_hemi-shell");
+const HARNESS: &str = "harness.js";
 /// Turns a hang into a failure.
 const PATIENCE: &str = "--timeout=300000";
 
 fn scripts() -> Vec<PathBuf> {
     let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("../../tests/limits");
     let mut scripts: Vec<_> = folder.read_dir().unwrap().map(|entry| entry.unwrap().path()).collect();
+    scripts.retain(|script| !script.ends_with(HARNESS));
     scripts.sort();
     assert!(!scripts.is_empty());
     scripts
@@ -26,7 +28,8 @@ fn fault(mut shell: Command, script: &Path) -> Option<String> {
         Some("heap-limit") => (&[PATIENCE, "--max-heap-size=16"], 125),
         _ => panic!("{} does not say what to expect", script.display()),
     };
-    let Output { status: got, stdout, stderr } = shell.args(flags).arg(script).output().unwrap();
+    let Output { status: got, stdout, stderr } =
+        shell.args(flags).arg(script.with_file_name(HARNESS)).arg(script).output().unwrap();
     let [stdout, stderr] = [stdout, stderr].map(|bytes| String::from_utf8_lossy(&bytes).into_owned());
     let has_said_so = if status == 0 { stdout.ends_with("ok\n") } else { stderr.lines().count() == 1 };
     (got.code() != Some(status) || !has_said_so).then(|| format!("{} ({got})\n{stdout}{stderr}", script.display()))

@@ -282,7 +282,8 @@ impl Vm {
         let code = self.dispatch.function(index).code().expect("an interpreted function has bytecode");
         if let Some(compiled) = compiler.compile(self, code, feedback) {
             entry.with(|entry| (entry.mode, entry.code, entry.budget) = (Mode::Compiled, compiled.start, 0));
-            self.charge_entry(index, compiled.len());
+            // Code is mapped twice, and the system counts both as resident.
+            self.charge_entry(index, 2 * compiled.len());
         }
     }
 }

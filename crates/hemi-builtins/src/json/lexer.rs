@@ -97,7 +97,10 @@ pub(super) fn number<U: CodeUnit>(units: &[U], start: usize) -> Result<(Value, u
         return Ok((Value::int(if is_negative { -(significand as i32) } else { significand as i32 }), end));
     } else if count <= MAX_WORD_DIGITS {
         let size = from_decimal(significand, count, decimals);
-        return Ok((Value::number(if is_negative { -size } else { size }), end));
+        let number = if is_negative { -size } else { size };
+        // Asking whether a fraction is an int32 after all would wait for the division.
+        let is_fraction = decimals > 0 && byte(units, end - 1) != b'0';
+        return Ok((if is_fraction { Value::double(number) } else { Value::number(number) }, end));
     }
     Ok((parse_decimal_prefix(U::text(&units[start..end])).map_or(Value::NAN, |(number, _)| number.into()), end))
 }

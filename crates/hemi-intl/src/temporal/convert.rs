@@ -24,11 +24,6 @@ pub trait Temporal: State {
         None
     }
 
-    /// In its calendar, if it has one.
-    fn calendar_year(&self) -> i32 {
-        0
-    }
-
     fn from_value_with(vm: &mut Vm, item: Value, options: Value) -> JsResult<Self> {
         if item.is_object() {
             return Self::from_object(vm, item, options)?.or_throw(vm);

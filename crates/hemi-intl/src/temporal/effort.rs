@@ -7,6 +7,17 @@ use temporal_rs::options::Unit;
 /// ICU4X counts the months of a lunisolar calendar in time quadratic in their number.
 const MAX_LUNISOLAR_YEARS: f64 = 3000.0;
 
+/// A class that has differences.
+pub trait Dated {
+    /// In its calendar, if it has one.
+    fn calendar_year(&self) -> i32 {
+        0
+    }
+}
+
+impl Dated for temporal_rs::Instant {}
+impl Dated for temporal_rs::PlainTime {}
+
 /// For a difference of about `years`, whose largest unit is `unit`.
 pub fn check_difference(vm: &mut Vm, calendar: &Calendar, unit: Option<Unit>, years: f64) -> JsResult<()> {
     let name = calendar.identifier();

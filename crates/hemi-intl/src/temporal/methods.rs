@@ -18,6 +18,11 @@ use temporal_rs::{Calendar, Duration, TemporalResult};
 macro_rules! class {
     ($type:ident, $prototype:ident, length: $length:literal, shared: [year $($group:ident)*],
      getters: [$($getters:tt)*], $($rest:tt)*) => {
+        impl super::effort::Dated for $type {
+            fn calendar_year(&self) -> i32 {
+                self.year()
+            }
+        }
         class!($type, $prototype, length: $length, shared: [$($group)*], getters: [
             "era" era, "eraYear" era_year, "year" year, "month" month, "daysInMonth" days_in_month,
             "daysInYear" days_in_year, "monthsInYear" months_in_year, "inLeapYear" in_leap_year, $($getters)*
@@ -104,7 +109,7 @@ pub fn add<T: Temporal>(
 }
 
 /// `until` and `since`.
-pub fn difference<T: Temporal>(
+pub fn difference<T: Temporal + effort::Dated>(
     vm: &mut Vm,
     args: Args,
     apply: fn(&T, &T, DifferenceSettings) -> TemporalResult<Duration>,

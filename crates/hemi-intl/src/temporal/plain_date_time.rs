@@ -65,10 +65,6 @@ impl Temporal for PlainDateTime {
         Ok(self.to_ixdtf_string(text_rounding(vm, options)?, calendar))
     }
 
-    fn calendar_year(&self) -> i32 {
-        self.year()
-    }
-
     fn calendar_system(&self) -> Option<&Calendar> {
         Some(self.calendar())
     }

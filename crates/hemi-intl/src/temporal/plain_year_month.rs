@@ -56,10 +56,6 @@ impl Temporal for PlainYearMonth {
         Ok(Ok(self.to_ixdtf_string(calendar_name(vm, options)?)))
     }
 
-    fn calendar_year(&self) -> i32 {
-        self.year()
-    }
-
     fn calendar_system(&self) -> Option<&Calendar> {
         Some(self.calendar())
     }

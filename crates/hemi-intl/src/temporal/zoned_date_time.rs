@@ -95,10 +95,6 @@ impl Temporal for ZonedDateTime {
         Ok(self.to_ixdtf_string(offset, zone, calendar, rounding))
     }
 
-    fn calendar_year(&self) -> i32 {
-        self.year()
-    }
-
     fn calendar_system(&self) -> Option<&Calendar> {
         Some(self.calendar())
     }

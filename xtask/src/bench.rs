@@ -15,6 +15,7 @@ use cases::Case;
 use engines::{Engine, Peer};
 use report::{Sample, Table};
 use std::path::PathBuf;
+use std::process::Command;
 use std::time::Duration;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
@@ -35,6 +36,8 @@ enum Suite {
     Scaling,
     /// The time to make an isolate, the memory of 10,000, and whether making 100,000 leaks
     Isolates,
+    /// The Rust API against rquickjs: new isolates, calls each way, and serde. It needs a C compiler
+    Embedding,
     /// Only right results: the programs and Octane, in each of the shell's tier settings
     Check,
 }
@@ -68,7 +71,7 @@ pub struct Options {
 
 /// Whether all of Hemi's results were right.
 pub fn run(options: &Options) -> Result<bool> {
-    let needs_shell = options.suites.iter().any(|&suite| suite != Suite::Isolates);
+    let needs_shell = options.suites.iter().any(|suite| !matches!(suite, Suite::Isolates | Suite::Embedding));
     let shell = needs_shell.then(|| crate::find_shell(options.shell.as_deref())).transpose()?.unwrap_or_default();
     let hemi = |flags| Engine::hemi(&shell, flags);
     let (mut all_right, mut ran) = (true, false);
@@ -84,6 +87,11 @@ pub fn run(options: &Options) -> Result<bool> {
             Suite::Scaling => (cases::scaling(only)?, vec![hemi(None)], &[]),
             Suite::Isolates => {
                 (all_right, ran) = (all_right & isolates::run(options)?, true);
+continue;
+}
+            Suite::Embedding => {
+                run_embedding(options)?;
+                ran = true;
                 continue;
             }
             Suite::Check => {
@@ -109,6 +117,14 @@ pub fn run(options: &Options) -> Result<bool> {
     }
     ensure!(ran, "nothing in these suites is named {}", options.only.join(" or "));
     Ok(all_right)
+}
+
+/// That benchmark is a program of its own, which checks its results and prints its table.
+fn run_embedding(options: &Options) -> Result<()> {
+    let mut cargo = Command::new(env!("CARGO"));
+    cargo.args(["run", "--release", "--manifest-path", "bench/embedding/Cargo.toml", "--"]).args(&options.only);
+    ensure!(cargo.current_dir(crate::project_root()).status()?.success(), "the embedding benchmark failed");
+    Ok(())
 }
 
 fn run_suite(suite: Suite, cases: &[Case], engines: &[Engine], options: &Options) -> Result<bool> {

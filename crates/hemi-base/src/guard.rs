@@ -28,6 +28,8 @@ pub struct Guard {
     limit: AtomicUsize,
     /// What `limit` is while no interrupt is pending.
     stack_limit: AtomicUsize,
+    /// How much less than `MAX_STACK` scripts may use.
+    withheld: AtomicUsize,
     working_memory: usize,
 }
 
@@ -39,7 +41,7 @@ impl Default for Guard {
 
 impl Guard {
     pub fn with_working_memory(bytes: usize) -> Guard {
-        Guard { limit: AtomicUsize::new(0), stack_limit: AtomicUsize::new(0), working_memory: bytes }
+        Guard { limit: AtomicUsize::new(0), stack_limit: AtomicUsize::new(0), withheld: AtomicUsize::new(0), working_memory: bytes }
     }
 
     /// The most bytes that one parse or one match may use. They run no script, so no two are under way at once.
@@ -54,10 +56,17 @@ impl Guard {
         guard
     }
 
+    /// From the next binding on, scripts may use `bytes` of the stack, within what makes sense.
+    pub fn set_max_stack(&self, bytes: usize) {
+        self.withheld.store(MAX_STACK - bytes.clamp(2 * HEADROOM, MAX_STACK), Relaxed);
+    }
+
     /// Takes the bounds of the calling thread's stack. A pending interrupt stays pending.
     pub fn bind_to_current_thread(&self) {
         thread_local!(static FLOOR: usize = stack_floor());
-        let limit = FLOOR.with(|floor| *floor).max(stack_pointer().saturating_sub(MAX_STACK)) + HEADROOM;
+        let limit =
+            FLOOR.with(|floor| *floor).max(stack_pointer().saturating_sub(MAX_STACK - self.withheld.load(Relaxed)))
+                + HEADROOM;
         self.stack_limit.store(limit, Relaxed);
         let _ = self.limit.fetch_update(Relaxed, Relaxed, |old| (old != INTERRUPTED).then_some(limit));
     }

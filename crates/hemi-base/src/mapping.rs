@@ -6,6 +6,13 @@ use std::ops::Range;
 /// A multiple of the page size on every supported system. Ranges given to [`Mapping`] are aligned to it.
 pub const PAGE_ALIGN: usize = 64 * 1024;
 
+/// The machine's memory in bytes, if the system says.
+pub fn physical_memory() -> Option<usize> {
+    // SAFETY: `sysconf` only reads the system's settings.
+    let [pages, size] = [libc::_SC_PHYS_PAGES, libc::_SC_PAGESIZE].map(|name| unsafe { libc::sysconf(name) });
+    usize::try_from(pages).ok()?.checked_mul(size.try_into().ok()?)
+}
+
 /// Private anonymous memory, unmapped on drop.
 #[derive(Debug)]
 pub struct Mapping {

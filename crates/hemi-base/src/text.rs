@@ -106,6 +106,16 @@ impl<'a> Text<'a> {
         matches!(self, Text::Utf16(units) if units.iter().fold(false, |found, unit| found | (unit & 0xF800 == 0xD800)))
     }
 
+    /// `None` for all UTF-16, whatever it holds.
+    #[inline(always)]
+    pub fn as_ascii(self) -> Option<&'a str> {
+        match self {
+            // SAFETY: ASCII is UTF-8.
+            Text::Latin1(bytes) if bytes.is_ascii() => Some(unsafe { str::from_utf8_unchecked(bytes) }),
+            _ => None,
+        }
+    }
+
     /// Without leading white space and line terminators.
     #[inline(always)]
     pub fn trim_start(self) -> Text<'a> {
@@ -172,9 +182,7 @@ impl PartialOrd for Text<'_> {
 /// Lone surrogates print as U+FFFD.
 impl fmt::Display for Text<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        if let Text::Latin1(bytes) = self
-            && let Some(ascii) = str::from_utf8(bytes).ok().filter(|text| text.is_ascii())
-        {
+        if let Some(ascii) = self.as_ascii() {
             return f.pad(ascii);
         }
         let chars = char::decode_utf16(self.units()).map(|c| c.unwrap_or(char::REPLACEMENT_CHARACTER));

@@ -10,11 +10,11 @@ mod zone;
 use calendar::{Field, Fields};
 use hemi_vm::spec::{ObjectSpec, alias, known, method};
 use hemi_vm::{Args, Attributes, Builtin, Hint, JsResult, Kind, Known, Value, Vm, atom, object_class};
-use std::time::{SystemTime, UNIX_EPOCH};
+use std::time::UNIX_EPOCH;
 use zone::Zone::{self, Local, Utc};
 
 pub use calendar::time_clip;
-pub use zone::{local_zone_id, present_offset_minutes};
+pub use zone::{local_zone_id, present_offset_minutes, set_local_zone};
 
 object_class! {
     pub struct Date: Kind::Date {
@@ -26,7 +26,7 @@ pub static DATE: ObjectSpec = ObjectSpec::constructor(
     Builtin::new("Date", 7, construct),
     Known::DatePrototype,
     &[
-        method("now", 0, |_, _| Ok(now().into())),
+        method("now", 0, |vm, _| Ok(now(vm).into())),
         method("parse", 1, |vm, args| parse(vm, args.get(0)).map(Value::number)),
         method("UTC", 7, |vm, args| from_arguments(vm, args, Utc).map(Value::number)),
     ],
@@ -101,16 +101,16 @@ pub static DATE_PROTOTYPE: ObjectSpec = ObjectSpec::object(&[
     method("@@toPrimitive", 1, to_primitive).with(Attributes::CONFIGURABLE),
 ]);
 
-pub fn now() -> f64 {
-    let since_epoch = SystemTime::now().duration_since(UNIX_EPOCH);
+pub fn now(vm: &Vm) -> f64 {
+    let since_epoch = vm.wall_time().duration_since(UNIX_EPOCH);
     since_epoch.map_or_else(|early| -(early.duration().as_millis() as f64), |late| late.as_millis() as u64 as f64)
 }
 
 /// <https://tc39.es/ecma262/#sec-date>
 fn construct(vm: &mut Vm, args: Args) -> JsResult<Value> {
-    let Some(new_target) = args.new_target() else { return Ok(spell(vm, now(), &[format::date, format::time])) };
+    let Some(new_target) = args.new_target() else { return Ok(spell(vm, now(vm), &[format::date, format::time])) };
     let time = match args.len() {
-        0 => now(),
+        0 => now(vm),
         1 => from_value(vm, args.get(0))?,
         _ => from_arguments(vm, args, Local)?,
     };

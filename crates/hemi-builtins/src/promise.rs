@@ -46,7 +46,11 @@ fn construct(vm: &mut Vm, args: Args) -> JsResult<Value> {
     }
     let promise = match new_target == *args.callee() {
         true => Promise::new(vm),
-        false => vm.create_from_constructor(new_target, Known::PromisePrototype)?,
+        false => {
+            let promise = vm.create_from_constructor(new_target, Known::PromisePrototype)?;
+            vm.note_promise(hemi_vm::PromiseEvent::Init, promise);
+            promise
+        }
     };
     let [resolve, reject] = promise.resolving_functions(vm);
     let result = vm.call(executor, Value::UNDEFINED, &[resolve, reject]);

@@ -5,7 +5,8 @@
 
 use crate::sandbox::{Sandbox, lock};
 use hemi_base::mapping::PAGE_ALIGN;
-use std::ops::Range;
+use std::any::Any;
+use std::ops::{Deref, DerefMut, Range};
 use std::sync::Arc;
 
 const MIN_CAPACITY: usize = 16;
@@ -44,7 +45,9 @@ impl BufferSpace {
 pub struct Buffer {
     sandbox: Arc<Sandbox>,
     offset: usize,
+    len: usize,
     capacity: usize,
+    companion: Option<Box<dyn Any + Send + Sync>>,
 }
 
 impl Buffer {
@@ -58,7 +61,13 @@ impl Buffer {
             // SAFETY: the range is open, holds at least `len` bytes, and belongs to no other buffer.
             unsafe { sandbox.base().add(offset).write_bytes(0, len) };
         }
-        Some(Buffer { sandbox: sandbox.clone(), offset, capacity })
+        Some(Buffer { sandbox: sandbox.clone(), offset, len, capacity, companion: None })
+    }
+
+    /// `companion` is dropped when the bytes are freed.
+    pub fn with(mut self, companion: Box<dyn Any + Send + Sync>) -> Buffer {
+        self.companion = Some(companion);
+        self
     }
 
     pub fn lies_in(&self, sandbox: &Arc<Sandbox>) -> bool {
@@ -68,6 +77,23 @@ impl Buffer {
     /// The distance from [`Sandbox::base`]: never zero, and below 2^40.
     pub fn offset(&self) -> u64 {
         self.offset as u64
+    }
+}
+
+/// For a buffer that no cell refers to.
+impl Deref for Buffer {
+    type Target = [u8];
+
+    fn deref(&self) -> &[u8] {
+        // SAFETY: the buffer owns that many initialized bytes.
+        unsafe { std::slice::from_raw_parts(self.sandbox.base().add(self.offset), self.len) }
+    }
+}
+
+impl DerefMut for Buffer {
+    fn deref_mut(&mut self) -> &mut [u8] {
+        // SAFETY: as above, and the result borrows the buffer exclusively.
+        unsafe { std::slice::from_raw_parts_mut(self.sandbox.base().add(self.offset), self.len) }
     }
 }
 

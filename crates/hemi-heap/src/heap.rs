@@ -42,6 +42,16 @@ pub struct HeapStatistics {
     pub major_collections: u64,
 }
 
+/// Bytes in use, garbage included.
+#[derive(Clone, Copy, Debug)]
+pub struct Usage {
+    pub new: usize,
+    pub old: usize,
+    pub fixed: usize,
+    pub large: usize,
+    pub external: usize,
+}
+
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct LargeCell {
     pub(crate) start: u32,
@@ -190,8 +200,25 @@ impl Heap {
         self.old.bytes() + self.fixed.bytes() + self.large_bytes + self.external_bytes
     }
 
+    pub fn usage(&self) -> Usage {
+        let unused = (self.nursery.block_end - self.nursery.cursor) as usize;
+        Usage {
+            new: (self.nursery.used * BLOCK_SIZE as usize).saturating_sub(unused),
+            old: self.old.bytes(),
+            fixed: self.fixed.bytes(),
+            large: self.large_bytes,
+            external: self.external_bytes,
+        }
+    }
+
     pub fn limit(&self) -> usize {
         self.options.limit
+    }
+
+    /// Says whether the limit is now higher.
+    pub fn raise_limit(&mut self, limit: usize) -> bool {
+        let raised = limit.clamp(self.options.limit, MAX_LIMIT);
+        std::mem::replace(&mut self.options.limit, raised) < raised
     }
 
     pub fn has_room_for(&self, bytes: usize) -> bool {

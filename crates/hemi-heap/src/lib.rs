@@ -28,6 +28,6 @@ mod stack;
 pub use buffers::Buffer;
 pub use cage::{CARD_SHIFT, CARD_TABLE, CLIENT_AREA, Cage, FILLER, HEAP_START, KIND, NOT_A_REFERENCE, Plain};
 pub use collector::{Collector, Layout, Tracer};
-pub use heap::{Collection, Heap, HeapOptions, HeapStatistics, MAX_SMALL_CELL};
+pub use heap::{Collection, Heap, HeapOptions, HeapStatistics, MAX_SMALL_CELL, Usage};
 pub use sandbox::{IsolateGroup, Sandbox};
 pub use stack::StackBase;

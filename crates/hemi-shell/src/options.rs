@@ -2,7 +2,7 @@
 
 use crate::host;
 use clap::{ArgGroup, Parser, ValueEnum};
-use hemi::{CreateParams, OptimizerOptions, Tier};
+use hemi::{CreateParams, MicrotasksPolicy, OptimizerOptions, Tier};
 use std::num::{NonZeroU16, NonZeroU32};
 use std::path::PathBuf;
 
@@ -124,6 +124,7 @@ impl Options {
                 MaxTier::Optimizer => Tier::Optimizer,
             },
             heap_limit: self.max_heap_size.map_or(defaults.heap_limit, |megabytes| (megabytes.get() as usize) << 20),
+            microtasks_policy: MicrotasksPolicy::Explicit,
             jitless: self.jitless,
             eager_tiers: self.eager_tiers,
             gc_stress: self.gc_stress,

@@ -41,7 +41,7 @@ object_class! {
         resume_index, set_resume_index: u32;
         state, set_state: State;
         /// An async function's promise, or an async generator's oldest request.
-        outlet, set_outlet: Value;
+        pub(crate) outlet, set_outlet: Value;
         newest_request, set_newest_request: Option<ValueArray>;
     }
 }

@@ -284,6 +284,7 @@ impl Vm {
             entry.with(|entry| (entry.mode, entry.code, entry.budget) = (Mode::Compiled, compiled.start, 0));
             // Code is mapped twice, and the system counts both as resident.
             self.charge_entry(index, 2 * compiled.len());
+            self.report_code(feedback, compiled, false);
         }
     }
 }

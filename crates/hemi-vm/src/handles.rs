@@ -2,6 +2,9 @@
 
 use crate::Value;
 
+/// What a debugger finds in a released slot.
+const ZAPPED: Value = Value::int(0x1BAD_DEAD);
+
 #[derive(Default)]
 pub struct Handles {
     /// A stack, cut back when a handle scope ends.
@@ -11,20 +14,27 @@ pub struct Handles {
 }
 
 impl Handles {
+    #[inline]
     pub fn push(&mut self, value: Value) -> u32 {
         self.scoped.push(value);
         self.scoped.len() as u32 - 1
     }
 
+    #[inline]
     pub(crate) fn get(&self, index: u32) -> Value {
         self.scoped[index as usize]
     }
 
+    #[inline]
     pub fn mark(&self) -> u32 {
         self.scoped.len() as u32
     }
 
+    #[inline]
     pub fn release_to(&mut self, mark: u32) {
+        if cfg!(debug_assertions) {
+            self.scoped.iter_mut().skip(mark as usize).for_each(|slot| *slot = ZAPPED);
+        }
         self.scoped.truncate(mark as usize);
     }
 
@@ -37,12 +47,17 @@ impl Handles {
         index
     }
 
+    #[inline]
     pub fn get_persistent(&self, index: u32) -> Value {
         self.persistent[index as usize]
     }
 
+    pub(crate) fn set_persistent(&mut self, index: u32, value: Value) {
+        self.persistent[index as usize] = value;
+    }
+
     pub fn release_persistent(&mut self, index: u32) {
-        self.persistent[index as usize] = Value::HOLE;
+        self.set_persistent(index, if cfg!(debug_assertions) { ZAPPED } else { Value::HOLE });
         self.free.push(index);
     }
 

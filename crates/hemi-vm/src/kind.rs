@@ -63,6 +63,8 @@ kinds! {
     Date,
     /// An Intl or Temporal object.
     Intl,
+    /// An instance of the embedder's class.
+    Host,
     RegExp,
     Map,
     Set,

@@ -1,7 +1,7 @@
 //! The core of promises: <https://tc39.es/ecma262/#sec-promise-abstract-operations>. `await` needs it, so it is here
 //! and not in the library.
 
-use crate::jobs::Job;
+use crate::jobs::{Job, PromiseEvent};
 use crate::{
     Args, Builtin, Coroutine, Function, Intrinsic, JsResult, Kind, Known, Object, ResumeMode, Value, ValueArray, Vm,
     atom, object_class,
@@ -84,7 +84,13 @@ impl Capability {
 impl Promise {
     #[inline]
     pub fn new(vm: &mut Vm) -> Promise {
-        vm.create(Known::PromisePrototype)
+        let promise = vm.create(Known::PromisePrototype);
+        vm.note_promise(PromiseEvent::Init, promise);
+        promise
+    }
+
+    pub(crate) fn is_rejected(self, vm: &Vm) -> bool {
+        self.outcome(vm) == Value::FALSE
     }
 
     pub fn state(self, vm: &Vm) -> PromiseState {
@@ -99,7 +105,9 @@ impl Promise {
     pub(crate) fn only_reaction(self, vm: &Vm) -> Option<([Value; 2], Value)> {
         let reaction: ValueArray = self.result(vm).unless_hole().filter(|_| self.outcome(vm).is_hole())?.assume();
         let field = |index| reaction.get(vm, index);
-        field(EARLIER).is_hole().then(|| ([field(ON_FULFILLED), field(ON_REJECTED)], field(TARGET)))
+        field(EARLIER)
+            .is_hole()
+            .then(|| ([field(ON_FULFILLED), field(ON_REJECTED)], vm.split_job_context(field(TARGET)).0))
     }
 
     /// <https://tc39.es/ecma262/#sec-promise-resolve> for this realm's `Promise`.
@@ -149,7 +157,10 @@ impl Promise {
             false => resolution.get(vm, atom::THEN),
         };
         match vm.catch(then)? {
-            Ok(then) if then.is_callable(vm) => vm.enqueue(Job::Thenable, [then, resolution, self.into()]),
+            Ok(then) if then.is_callable(vm) => {
+                let target = vm.with_job_context(self.into());
+                vm.enqueue(Job::Thenable, [then, resolution, target]);
+            }
             Ok(_) => self.settle(vm, true, resolution),
             Err(reason) => self.reject(vm, reason),
         }
@@ -165,6 +176,7 @@ impl Promise {
 
     fn settle(self, vm: &mut Vm, is_fulfilled: bool, result: Value) {
         debug_assert_eq!(self.state(vm), PromiseState::Pending);
+        vm.note_promise(PromiseEvent::Settle, self);
         // Reverses the list, so that reactions run in the order in which they were added.
         let (mut newer, mut next) = (Value::HOLE, self.result(vm));
         while let Some(reaction) = next.unless_hole().map(Value::assume::<ValueArray>) {
@@ -194,6 +206,7 @@ impl Promise {
 
     #[inline(always)]
     fn react(self, vm: &mut Vm, on_fulfilled: Value, on_rejected: Value, target: Value) {
+        let target = if vm.jobs.observer.is_on { vm.observe_reaction(self, target) } else { target };
         match self.state(vm) {
             PromiseState::Pending => {
                 let reaction = ValueArray::from_slice(vm, &[self.result(vm), on_fulfilled, on_rejected, target]);
@@ -217,7 +230,8 @@ pub(crate) fn resume_when_settled(vm: &mut Vm, coroutine: Coroutine, value: Valu
         Promise::from_value(vm, value)?.react(vm, Value::UNDEFINED, Value::UNDEFINED, coroutine.into());
     } else {
         // No script could see the promise that would wrap a primitive.
-        enqueue_reaction(vm, true, Value::UNDEFINED, value, coroutine.into());
+        let target = vm.with_job_context(coroutine.into());
+        enqueue_reaction(vm, true, Value::UNDEFINED, value, target);
     }
     Ok(())
 }

@@ -393,7 +393,8 @@ impl Vm {
         self.shared(key, |vm| vm.script_builtin(library, name).expect("the library has the function"))
     }
 
-    fn shared(&mut self, key: Value, make: impl FnOnce(&mut Vm) -> Value) -> Value {
+    /// The current realm's one value for `key`. Integers below zero are the embedder's.
+    pub fn shared(&mut self, key: Value, make: impl FnOnce(&mut Vm) -> Value) -> Value {
         let (realm, key) = (self.realm(), crate::HashedKey::new(self, key));
         if let Some(entry) = realm.builtins(self).find(self, key) {
             return realm.builtins(self).value(self, entry);

@@ -4,6 +4,7 @@
 use crate::{ArrayBuffer, ElementType, JsResult, Promise, SharedMemory, Value, Vm};
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::{Arc, Condvar, Mutex, MutexGuard, PoisonError};
+use std::task::Waker;
 use std::time::Instant;
 
 /// Names one wait of one isolate.
@@ -20,6 +21,7 @@ pub struct Mailbox {
 struct Mail {
     woken: Vec<Ticket>,
     has_rung: bool,
+    waker: Option<Waker>,
 }
 
 impl Mailbox {
@@ -29,8 +31,17 @@ impl Mailbox {
 
     /// Ends the isolate's sleep, or else its next.
     pub fn ring(&self) {
-        self.mail().has_rung = true;
+        let mut mail = self.mail();
+        mail.has_rung = true;
+        let waker = mail.waker.take();
+        drop(mail);
         self.bell.notify_one();
+        waker.into_iter().for_each(Waker::wake);
+    }
+
+    /// For a host that sleeps in an executor: the next ring wakes its task.
+    pub fn wake_on_ring(&self, waker: &Waker) {
+        self.mail().waker = Some(waker.clone());
     }
 
     pub(crate) fn post(&self, ticket: Ticket) {

@@ -236,6 +236,7 @@ impl Vm {
             let (entry, charged) =
                 (self.dispatch.entry(feedback.entry_index(self)), code.range.len() + code.exits.bytes());
             let replaced = is_wanted.then(|| entry.with(|entry| std::mem::replace(&mut entry.code, code.range.start)));
+            self.report_code(feedback, code.range.clone(), true);
             self.heap.charge_external(charged);
             self.tiering
                 .records

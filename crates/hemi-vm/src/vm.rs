@@ -104,6 +104,7 @@ pub struct Vm {
     identity_state: u64,
     extensions: Vec<(TypeId, Box<dyn Any + Send>)>,
     pub options: VmOptions,
+    pub hooks: crate::Hooks,
 }
 
 // SAFETY: the raw pointers lead to memory that the VM owns or shares through an `Arc`. Only `stack_base` is tied to
@@ -154,6 +155,7 @@ impl Vm {
             identity_state: random.hash_one(1),
             extensions: Vec::new(),
             options,
+            hooks: crate::Hooks::default(),
         });
         vm.enter(|vm| {
             vm.write_immortal_names();
@@ -197,10 +199,12 @@ impl Vm {
         &self.guard
     }
 
+    #[inline]
     pub fn handles(&mut self) -> &mut Handles {
         &mut self.handles
     }
 
+    #[inline]
     pub fn handle(&self, index: u32) -> Value {
         self.handles.get(index)
     }

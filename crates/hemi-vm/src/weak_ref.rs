@@ -172,7 +172,7 @@ impl Vm {
         }
     }
 
-    pub(crate) fn has_finalizers_due(&self) -> bool {
+    pub fn has_finalizers_due(&self) -> bool {
         self.root_table(Root::Registries).is_some()
             && self.finalized_collections != self.heap_statistics().major_collections
     }

@@ -1,8 +1,8 @@
-use crate::{Global, HandleScope};
-use hemi_vm::{ErrorType, Termination, Throw, ThrowSite, Value, Vm, atom};
+use crate::{Global, HandleScope, Local};
+use hemi_vm::{Attributes, ErrorType, Object, Stack, Termination, Throw, ThrowSite, Value, Vm, atom};
 use std::fmt;
 
-/// Why JavaScript did not finish.
+/// Why JavaScript did not finish. It borrows nothing, and can go to any thread.
 #[derive(Debug)]
 #[non_exhaustive]
 pub enum Error {
@@ -12,6 +12,10 @@ pub enum Error {
     Message(String),
     /// The same, for a `TypeError`.
     Type(String),
+    /// The same, for a `RangeError`.
+    Range(String),
+    /// The same, for any Rust error. Its `source` becomes the `cause`.
+    Host(Box<dyn std::error::Error + Send + Sync>),
     /// By a [`TerminationHandle`](crate::TerminationHandle).
     Terminated,
     /// The isolate's [deadline](crate::Isolate::set_deadline) has passed.
@@ -28,6 +32,13 @@ pub struct Exception {
     pub value: Global,
     /// An error's name and message, or another value's description. Finding it runs no JavaScript.
     pub summary: String,
+    /// The `name` and `message` properties, if they are strings that are not empty.
+    pub name: Option<String>,
+    pub message: Option<String>,
+    /// The `cause` property, up to eight deep. It is also the [`source`](std::error::Error::source).
+    pub cause: Option<Error>,
+    /// Where the error was made, innermost first. Empty if a script has read or replaced `stack`.
+    pub frames: Vec<StackFrame>,
     /// The `stack` property, if it is a string. `Error.prepareStackTrace` is not called for it.
     pub stack: Option<String>,
     /// Where it was thrown, or for a rejection, where the error was made.
@@ -47,6 +58,18 @@ pub struct SourceLocation {
     pub after: String,
 }
 
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct StackFrame {
+    pub function: Option<String>,
+    /// `None` for a builtin.
+    pub location: Option<SourceLocation>,
+    /// The function is waiting in an `await`.
+    pub is_async: bool,
+}
+
+/// A chain of causes may be a cycle.
+const MAX_CAUSES: usize = 8;
 /// Minified code has very long lines.
 const MAX_CONTEXT: u32 = 100;
 
@@ -76,7 +99,41 @@ fn summarize(vm: &mut Vm, value: Value) -> String {
     }
 }
 
+fn frames(vm: &mut Vm, error: Object) -> Vec<StackFrame> {
+    let Some((_, Stack::Captured(trace))) = error.find_stack(vm) else { return Vec::new() };
+    let frames = (0..trace.len(vm)).map(|index| {
+        let site = trace.get(vm, index);
+        let location = site.place(vm).map(SourceLocation::new);
+        StackFrame { function: site.function_name(vm), location, is_async: site.is_async() }
+    });
+    frames.collect()
+}
+
+fn new_host_error(vm: &mut Vm, error: &dyn std::error::Error, depth: usize) -> Object {
+    let object = vm.new_error(ErrorType::Error, &error.to_string());
+    if let Some(source) = error.source().filter(|_| depth < MAX_CAUSES) {
+        let cause = new_host_error(vm, source, depth + 1);
+        object.init_property(vm, atom::CAUSE, cause, Attributes::HIDDEN);
+    }
+    object
+}
+
 impl Error {
+    /// For a native function to return: the script gets `value` itself.
+    pub fn from_value(scope: &mut HandleScope<'_>, value: Local<'_>) -> Error {
+        let value = scope.value(value);
+        Error::describe(scope, value, None, 0)
+    }
+
+    /// Says where a conversion failed.
+    #[cold]
+    pub(crate) fn within(self, place: &str, number: usize) -> Error {
+        match self {
+            Error::Type(message) => Error::Type(format!("{place} {number}: {message}")),
+            other => other,
+        }
+    }
+
     /// Takes what is pending out of the VM.
     pub(crate) fn take(scope: &mut HandleScope<'_>, thrown: Throw) -> Error {
         let vm = &mut *scope.vm;
@@ -89,14 +146,24 @@ impl Error {
             };
             return scope.owner.termination_error(vm, error);
         };
-        let location = location.or_else(|| value.as_object()?.creation_site(vm)).map(SourceLocation::new);
+        Error::describe(scope, value, location, 0)
+    }
+
+    fn describe(scope: &mut HandleScope<'_>, value: Value, site: Option<ThrowSite>, depth: usize) -> Error {
+        let object = value.as_object();
+        let cause = object.and_then(|error| error.peek(scope.vm, atom::CAUSE)).filter(|_| depth < MAX_CAUSES);
+        let cause = cause.map(|cause| Error::describe(scope, cause, None, depth + 1));
+        let vm = &mut *scope.vm;
         let summary = summarize(vm, value);
-        let stack = value.as_object().and_then(|error| error.peek_stack(vm, &summary));
         Error::Exception(Box::new(Exception {
             value: Global::from_value(vm, scope.owner, value),
+            name: object.and_then(|error| error.peek_text(vm, atom::NAME)),
+            message: object.and_then(|error| error.peek_text(vm, atom::MESSAGE)),
+            frames: object.map(|error| frames(vm, error)).unwrap_or_default(),
+            location: site.or_else(|| object?.creation_site(vm)).map(SourceLocation::new),
+            stack: object.and_then(|error| error.peek_stack(vm, &summary)),
             summary,
-            stack,
-            location,
+            cause,
         }))
     }
 
@@ -107,13 +174,20 @@ impl Error {
     }
 
     /// Makes this pending in the VM again.
+    #[cold]
     pub(crate) fn throw(self, scope: &mut HandleScope<'_>) -> Throw {
         let vm = &mut *scope.vm;
         match self {
-            Error::Exception(exception) => {
+            Error::Exception(exception) if exception.value.belongs_to(scope.owner) => {
                 let value = exception.value.value(vm, scope.owner);
                 vm.rethrow(value)
             }
+            // An exception of another isolate can pass only as text.
+            Error::Exception(_) | Error::Host(_) => {
+                let error = new_host_error(vm, &self, 0);
+                vm.throw(error)
+            }
+            Error::Range(message) => vm.throw_error(ErrorType::Range, &message),
             Error::Message(message) => vm.throw_error(ErrorType::Error, &message),
             Error::Type(message) => vm.throw_error(ErrorType::Type, &message),
             Error::Terminated | Error::TimedOut => vm.terminate(Termination::Requested),
@@ -127,7 +201,8 @@ impl fmt::Display for Error {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str(match self {
             Error::Exception(exception) => &exception.summary,
-            Error::Message(message) | Error::Type(message) => message,
+            Error::Message(message) | Error::Type(message) | Error::Range(message) => message,
+            Error::Host(error) => return error.fmt(f),
             Error::Terminated => "the script was terminated",
             Error::TimedOut => "the script timed out",
             Error::HeapLimit => "the script reached the heap limit",
@@ -136,4 +211,36 @@ impl fmt::Display for Error {
     }
 }
 
-impl std::error::Error for Error {}
+impl std::error::Error for Error {
+    fn source(&self) -> Option<&(dyn std::error::Error + 'static)> {
+        match self {
+            Error::Exception(exception) => exception.cause.as_ref().map(|cause| cause as _),
+            Error::Host(error) => error.source(),
+            _ => None,
+        }
+    }
+}
+
+impl From<String> for Error {
+    fn from(message: String) -> Error {
+        Error::Message(message)
+    }
+}
+
+impl From<&str> for Error {
+    fn from(message: &str) -> Error {
+        Error::Message(message.to_owned())
+    }
+}
+
+impl From<Box<dyn std::error::Error + Send + Sync>> for Error {
+    fn from(error: Box<dyn std::error::Error + Send + Sync>) -> Error {
+        Error::Host(error)
+    }
+}
+
+impl From<std::io::Error> for Error {
+    fn from(error: std::io::Error) -> Error {
+        Error::Host(error.into())
+    }
+}

@@ -1,32 +1,55 @@
 //! Handles are indices into the isolate's tables of roots, so no raw reference ever leaves the engine.
 
+use crate::platform::{contain, lock};
+use crate::tasks::Queue;
 use crate::termination::Deadline;
-use crate::{HandleScope, Platform};
-use hemi_vm::{Value, Vm};
+use crate::{HandleScope, MicrotasksPolicy, Platform, WorkerTask};
+use hemi_vm::{Mailbox, Services, Value, Vm};
+use std::fmt;
 use std::marker::PhantomData;
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::{Arc, Mutex};
+use std::time::SystemTime;
 
-/// Stands for an isolate, in handles that may outlive it.
-#[derive(Debug)]
+/// The part of an isolate that other threads reach. It stands for the isolate in handles, which may outlive that.
 pub(crate) struct Owner {
     pub(crate) platform: Arc<dyn Platform>,
+    pub(crate) mailbox: Arc<Mailbox>,
+    pub(crate) microtasks_policy: MicrotasksPolicy,
     pub(crate) deadline: Mutex<Deadline>,
+    pub(crate) tasks: Mutex<Queue>,
     /// Slots of [`Global`]s that were dropped, perhaps on another thread.
     dropped: Mutex<Vec<u32>>,
 }
 
 impl Owner {
-    pub(crate) fn new(platform: Arc<dyn Platform>) -> Arc<Owner> {
-        Arc::new(Owner { platform, deadline: Mutex::default(), dropped: Mutex::default() })
+    pub(crate) fn new(platform: Arc<dyn Platform>, mailbox: Arc<Mailbox>, policy: MicrotasksPolicy) -> Arc<Owner> {
+        let (deadline, tasks, dropped) = Default::default();
+        Arc::new(Owner { platform, mailbox, microtasks_policy: policy, deadline, tasks, dropped })
     }
 
     pub(crate) fn release_dropped(&self, vm: &mut Vm) {
-        let mut dropped = self.dropped.lock().unwrap_or_else(PoisonError::into_inner);
-        dropped.drain(..).for_each(|slot| vm.handles().release_persistent(slot));
+        lock(&self.dropped).drain(..).for_each(|slot| vm.handles().release_persistent(slot));
     }
 
+    #[inline(always)]
     pub(crate) fn check(&self, other: &Owner) {
         assert!(std::ptr::eq(self, other), "the handle belongs to another isolate");
+    }
+}
+
+impl Services for Owner {
+    fn post_job(&self, job: WorkerTask) {
+        contain(|| self.platform.post_worker_task(job));
+    }
+
+    fn wall_time(&self) -> SystemTime {
+        self.platform.wall_time()
+    }
+}
+
+impl fmt::Debug for Owner {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "isolate {self:p}")
     }
 }
 
@@ -49,7 +72,7 @@ pub struct Local<'s> {
 /// A JavaScript value that stays alive until this is dropped.
 #[derive(Debug)]
 pub struct Global {
-    slot: u32,
+    pub(crate) slot: u32,
     owner: Arc<Owner>,
 }
 
@@ -66,11 +89,17 @@ impl Global {
 
     /// # Panics
     /// If `scope` belongs to another isolate.
+    #[inline]
     pub fn get<'s>(&self, scope: &mut HandleScope<'s>) -> Local<'s> {
         let value = self.value(scope.vm, scope.owner);
         scope.local(value)
     }
 
+    pub(crate) fn belongs_to(&self, owner: &Arc<Owner>) -> bool {
+        Arc::ptr_eq(&self.owner, owner)
+    }
+
+    #[inline]
     pub(crate) fn value(&self, vm: &mut Vm, owner: &Owner) -> Value {
         self.owner.check(owner);
         vm.handles().get_persistent(self.slot)
@@ -79,6 +108,6 @@ impl Global {
 
 impl Drop for Global {
     fn drop(&mut self) {
-        self.owner.dropped.lock().unwrap_or_else(PoisonError::into_inner).push(self.slot);
+        lock(&self.owner.dropped).push(self.slot);
     }
 }

@@ -1,8 +1,7 @@
 //! ECMAScript modules. The engine links and evaluates them; finding and loading them is the host's job.
 
-use crate::handles::Owner;
 use crate::{Error, Global, HandleScope, Isolate, Local};
-use hemi_vm::{JsResult, ModuleHooks, Source, Value, Vm};
+use hemi_vm::{ModuleHooks, Source, Value, Vm};
 use std::sync::Arc;
 
 pub use hemi_vm::{ModuleRequest, ModuleStatus};
@@ -22,14 +21,13 @@ pub use hemi_vm::{ModuleRequest, ModuleStatus};
 ///         other => Err(Error::Message(format!("there is no module {other}"))),
 ///     })?;
 ///     main.evaluate(scope)?;
-///     scope.run_microtasks()?;
 ///     main.namespace(scope)?.get(scope, "default")?.to_number(scope)
 /// })?;
 /// assert_eq!(answer, 42.0);
 /// # Ok(()) }
 /// ```
 #[derive(Clone, Copy, Debug)]
-pub struct Module<'s>(Local<'s>);
+pub struct Module<'s>(pub(crate) Local<'s>);
 
 impl<'s> Module<'s> {
     /// `name` appears in errors and stack traces, and is the referrer of the module's imports.
@@ -54,6 +52,11 @@ impl<'s> Module<'s> {
         self.record(scope).name(scope.vm).to_owned()
     }
 
+    /// What its `import` and `export` declarations ask for, so that they can be fetched before it is instantiated.
+    pub fn requests(self, scope: &mut HandleScope<'_>) -> Vec<ModuleRequest> {
+        self.record(scope).requests(scope.vm).to_vec()
+    }
+
     pub fn status(self, scope: &mut HandleScope<'_>) -> ModuleStatus {
         self.record(scope).status(scope.vm)
     }
@@ -75,12 +78,11 @@ impl<'s> Module<'s> {
     }
 
     /// Runs the module, after those that it imports, unless that has been done. Gives a promise that settles when it
-    /// has finished, which with a top-level `await` takes [`HandleScope::run_microtasks`]. What the code throws rejects
+    /// has finished, which with a top-level `await` takes microtasks. What the code throws rejects
     /// the promise, and is not an `Err`.
     pub fn evaluate<'r>(self, scope: &mut HandleScope<'r>) -> Result<Local<'r>, Error> {
         let module = self.record(scope);
-        let promise = scope.attempt(|vm| module.evaluate(vm))?;
-        Ok(scope.local(promise))
+        scope.run_script(|vm| module.evaluate(vm).map(Value::from))
     }
 
     /// What the module threw, if its status is [`ModuleStatus::Errored`].
@@ -139,12 +141,19 @@ impl Isolate {
         &mut self,
         callback: impl Fn(DynamicImport) + Send + Sync + 'static,
     ) {
+        self.set_import_hook(move |_, import| callback(import));
+    }
+
+    pub(crate) fn set_import_hook(
+        &mut self,
+        hook: impl Fn(&mut HandleScope<'_>, DynamicImport) + Send + Sync + 'static,
+    ) {
         let owner = self.owner.clone();
         self.vm.extension::<ModuleHooks>().import_dynamically =
             Some(Arc::new(move |vm, request, referrer, promise| {
                 let promise = Global::from_value(vm, &owner, promise.into());
-                run_hook(vm, &owner, |_| {
-                    callback(DynamicImport { request, referrer: referrer.to_owned(), promise });
+                HandleScope::call_hook(vm, &owner, |scope| {
+                    hook(scope, DynamicImport { request, referrer: referrer.to_owned(), promise });
                     Ok(())
                 })
             }));
@@ -157,7 +166,7 @@ impl Isolate {
     ) {
         let owner = self.owner.clone();
         self.vm.extension::<ModuleHooks>().initialize_import_meta = Some(Arc::new(move |vm, module, meta| {
-            run_hook(vm, &owner, |scope| {
+            HandleScope::call_hook(vm, &owner, |scope| {
                 let (module, meta) = (Module(scope.local(module)), scope.local(meta));
                 callback(scope, module, meta)
             })
@@ -165,10 +174,13 @@ impl Isolate {
     }
 }
 
-fn run_hook(
-    vm: &mut Vm,
-    owner: &Arc<Owner>,
-    hook: impl FnOnce(&mut HandleScope<'_>) -> Result<(), Error>,
-) -> JsResult<()> {
-    HandleScope::call_host(vm, owner, |scope| hook(scope).map(|()| scope.undefined())).map(drop)
+impl<'s> HandleScope<'s> {
+    /// `import(specifier)`, with an empty referrer: a promise of the module's namespace.
+    pub fn import(&mut self, specifier: &str) -> Result<Local<'s>, Error> {
+        let hook = self.vm.extension::<ModuleHooks>().import_dynamically.clone();
+        let hook = hook.ok_or_else(|| Error::Message("the isolate has no module loader".to_owned()))?;
+        let promise = hemi_vm::Promise::new(self.vm);
+        self.attempt(|vm| hook(vm, ModuleRequest::new(specifier.to_owned(), Vec::new()), "", promise))?;
+        Ok(self.local(promise))
+    }
 }

@@ -16,7 +16,6 @@ impl<'s> Script<'s> {
     /// Gives the value of the last statement that has one.
     pub fn run<'r>(self, scope: &mut HandleScope<'r>) -> Result<Local<'r>, Error> {
         let function = scope.value(self.0).assume();
-        let result = scope.attempt(|vm| vm.run_script(function))?;
-        Ok(scope.local(result))
+        scope.run_script(|vm| vm.run_script(function))
     }
 }

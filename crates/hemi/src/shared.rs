@@ -1,9 +1,8 @@
-//! Memory that isolates share, and the tasks that come of it.
+//! Memory that isolates share.
 
 use crate::{Error, HandleScope, Local};
 use hemi_vm::{ArrayBuffer, Known};
 use std::sync::Arc;
-use std::time::Instant;
 
 /// The contents of a `SharedArrayBuffer`. Send it to another thread to give an isolate there the same bytes.
 #[derive(Clone, Debug)]
@@ -24,26 +23,5 @@ impl<'s> HandleScope<'s> {
         let buffer: ArrayBuffer = self.vm.create(Known::SharedArrayBufferPrototype);
         self.attempt(|vm| buffer.share(vm, memory.0.clone()))?;
         Ok(self.local(buffer))
-    }
-
-    /// Runs the engine's own tasks that are due, and then promise jobs. The tasks end `Atomics.waitAsync` and call
-    /// `FinalizationRegistry` callbacks. An event loop calls this at each turn.
-    pub fn run_tasks(&mut self) -> Result<(), Error> {
-        self.attempt(hemi_vm::Vm::run_tasks)
-    }
-
-    /// Whether an `Atomics.waitAsync` is yet to end.
-    pub fn has_pending_waits(&self) -> bool {
-        self.vm.has_pending_waits()
-    }
-
-    /// When the first of those times out.
-    pub fn next_task_deadline(&self) -> Option<Instant> {
-        self.vm.next_task_deadline()
-    }
-
-    /// Sleeps until `limit` at most, and less if a task may be due or the isolate is terminated.
-    pub fn wait_for_tasks(&mut self, limit: Option<Instant>) -> Result<(), Error> {
-        self.attempt(|vm| vm.wait_for_tasks(limit))
     }
 }

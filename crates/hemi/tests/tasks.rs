@@ -1,6 +1,6 @@
 //! Shared memory between threads, and the tasks that the engine gives an event loop.
 
-use hemi::{Context, CreateParams, Error, HandleScope, Isolate, Script, SharedMemory};
+use hemi::{Context, CreateParams, Error, HandleScope, Isolate, MicrotasksPolicy, Script, SharedMemory};
 use std::thread;
 use std::time::Duration;
 
@@ -91,7 +91,7 @@ fn an_embedder_can_forbid_blocking() {
 
 #[test]
 fn weak_targets_die_between_jobs_and_are_finalized() {
-    in_isolate(CreateParams::default(), |scope| {
+    in_isolate(CreateParams { microtasks_policy: MicrotasksPolicy::Explicit, ..CreateParams::default() }, |scope| {
         let code = "var freed = [], refs = [], kept = {}, token = {}, registry = new FinalizationRegistry(id => freed.push(id));
             registry.register(kept, -1);
             for (let id = 0; id < 100; id++) {

@@ -92,6 +92,11 @@ pub(super) fn local_name(vm: &mut Vm, time: i64) -> String {
     name
 }
 
+/// Makes the zone with this IANA name the local one of a new isolate, and says whether there is such a zone.
+pub fn set_local_zone(vm: &mut Vm, name: &str) -> bool {
+    TimeZone::get(name).map(|zone| vm.extension::<LocalZone>().0 = zone).is_ok()
+}
+
 /// The local zone's name in the IANA database.
 pub fn local_zone_id(vm: &mut Vm) -> Option<&str> {
     vm.extension::<LocalZone>().0.iana_name()

@@ -141,7 +141,7 @@ impl Collator {
 /// <https://tc39.es/ecma402/#sup-String.prototype.localeCompare>
 pub fn locale_compare(vm: &mut Vm, args: Args) -> JsResult<Value> {
     let (a, b) = (this_string(vm, args, "localeCompare")?, args.get(0).to_string(vm)?);
-    let is_plain = args.get(1).is_undefined() && args.get(2).is_undefined();
+    let is_plain = args.get(1).is_undefined() && args.get(2).is_undefined() && vm.hooks.locale.is_none();
     let collator = if is_plain { &DEFAULT } else { &*from_arguments::<Collator>(vm, args, 1)? };
     Ok(collator.compare(vm, a, b))
 }

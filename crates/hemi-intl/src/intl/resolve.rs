@@ -20,12 +20,18 @@ pub struct Match {
 /// From the environment, as in POSIX.
 pub static DEFAULT_LOCALE: LazyLock<&str> = LazyLock::new(|| {
     let mut variables = ["LC_ALL", "LC_MESSAGES", "LANG"].into_iter().filter_map(|name| std::env::var(name).ok());
-    let locale = variables.find(|value| !value.is_empty()).and_then(|value| {
-        let tag = value.split(['.', '@']).next()?.replace('_', "-");
-        best_available(&canonical(tag.parse().ok()?).id)
-    });
-    locale.unwrap_or("en-US")
+    let value = variables.find(|value| !value.is_empty()).unwrap_or_default();
+    nearest_locale(&value.split(['.', '@']).next().unwrap_or_default().replace('_', "-"))
 });
+
+fn nearest_locale(tag: &str) -> &'static str {
+    tag.parse().ok().and_then(|locale| best_available(&canonical(locale).id)).unwrap_or("en-US")
+}
+
+/// The embedder's choice, or else the environment's.
+pub fn default_locale(vm: &Vm) -> &'static str {
+    vm.hooks.locale.as_deref().map_or_else(|| *DEFAULT_LOCALE, nearest_locale)
+}
 
 /// <https://tc39.es/ecma402/#sec-lookupmatchinglocalebyprefix>
 pub fn best_available(id: &LanguageIdentifier) -> Option<&'static str> {
@@ -34,16 +40,16 @@ pub fn best_available(id: &LanguageIdentifier) -> Option<&'static str> {
 }
 
 impl Match {
-    fn first_of(requested: Vec<Locale>) -> Match {
+    fn first_of(vm: &Vm, requested: Vec<Locale>) -> Match {
         let found =
             requested.into_iter().find_map(|it| Some((best_available(&it.id)?, it.extensions.unicode.keywords)));
-        let (tag, keywords) = found.unwrap_or_else(|| (*DEFAULT_LOCALE, Keywords::new()));
+        let (tag, keywords) = found.unwrap_or_else(|| (default_locale(vm), Keywords::new()));
         Match { tag, keywords }
     }
 
     /// For the `locales` argument of a constructor or a `toLocale` method.
     pub fn new(vm: &mut Vm, locales: Value) -> JsResult<Match> {
-        let search = |vm: &mut Vm| to_locale_list(vm, locales).map(Match::first_of);
+        let search = |vm: &mut Vm| to_locale_list(vm, locales).map(|requested| Match::first_of(vm, requested));
         let Some(text) = locales.as_string().map(|string| string.try_to_rust_string(vm)).transpose()? else {
             return search(vm);
         };

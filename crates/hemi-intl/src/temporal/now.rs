@@ -6,12 +6,12 @@ use crate::to_js::{OrThrow, ToJs};
 use hemi_builtins::date;
 use hemi_vm::spec::{ObjectSpec, method, to_string_tag};
 use hemi_vm::{Args, JsResult, Vm};
-use std::time::{SystemTime, UNIX_EPOCH};
+use std::time::UNIX_EPOCH;
 use temporal_rs::{Instant, TemporalResult, TimeZone, UtcOffset, ZonedDateTime};
 
 pub static NOW: ObjectSpec = ObjectSpec::object(&[
     to_string_tag("Temporal.Now"),
-    method("instant", 0, |vm, _| instant().to_js(vm)),
+    method("instant", 0, |vm, _| instant(vm).to_js(vm)),
     method("timeZoneId", 0, |vm, _| system_zone(vm).identifier().to_js(vm)),
     method("plainDateTimeISO", 0, |vm, args| zoned(vm, args)?.to_plain_date_time().to_js(vm)),
     method("zonedDateTimeISO", 0, |vm, args| zoned(vm, args)?.to_js(vm)),
@@ -20,8 +20,8 @@ pub static NOW: ObjectSpec = ObjectSpec::object(&[
 ]);
 
 /// In whole microseconds: a finer clock is of more use to a timing attack than to a program.
-pub fn instant() -> TemporalResult<Instant> {
-    let since_epoch = SystemTime::now().duration_since(UNIX_EPOCH);
+pub fn instant(vm: &Vm) -> TemporalResult<Instant> {
+    let since_epoch = vm.wall_time().duration_since(UNIX_EPOCH);
     let micros =
         since_epoch.map_or_else(|early| -(early.duration().as_micros() as i128), |late| late.as_micros() as i128);
     Instant::try_new(micros * 1000)
@@ -38,5 +38,5 @@ pub fn system_zone(vm: &mut Vm) -> TimeZone {
 
 fn zoned(vm: &mut Vm, args: Args) -> JsResult<ZonedDateTime> {
     let zone = optional(vm, args.get(0), to_time_zone)?.unwrap_or_else(|| system_zone(vm));
-    instant().and_then(|now| now.to_zoned_date_time_iso(zone)).or_throw(vm)
+    instant(vm).and_then(|now| now.to_zoned_date_time_iso(zone)).or_throw(vm)
 }

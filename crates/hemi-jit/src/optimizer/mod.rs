@@ -11,7 +11,6 @@ mod liveness;
 mod print;
 mod types;
 mod verify;
-mod worker;
 
 use crate::perf_map;
 use crate::stubs::Stubs;
@@ -72,7 +71,7 @@ pub fn optimize<M: MacroAssembler + 'static>(
         _ = result.set(compile());
     } else {
         // A panic there must not leave the function waiting for ever.
-        worker::submit(move || {
+        vm.post_job(move || {
             _ = result.set(std::panic::catch_unwind(std::panic::AssertUnwindSafe(compile)).ok().flatten())
         });
     }

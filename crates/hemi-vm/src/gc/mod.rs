@@ -1,5 +1,6 @@
 //! Allocation, and the VM's side of a collection: its roots and its weak references.
 
+mod host_edges;
 mod layout;
 mod loan;
 mod weak;
@@ -10,6 +11,7 @@ use crate::intern_set::InternSet;
 use crate::vm::Root;
 use crate::{Elements, JsResult, Kind, Vm};
 use hemi_heap::{Collection, Collector, Heap, HeapStatistics, MAX_SMALL_CELL, Tracer};
+use host_edges::HostEdges;
 use layout::Cells;
 pub use loan::Loan;
 use std::sync::atomic::Ordering::Relaxed;
@@ -67,7 +69,7 @@ impl Vm {
         let bytes = bytes.saturating_add(self.lent_bytes.load(Relaxed));
         self.heap.has_room_for(bytes) || {
             self.collect(Collection::Major);
-            self.heap.has_room_for(bytes)
+            self.fits_under_raised_limit(bytes)
         }
     }
 
@@ -91,6 +93,14 @@ impl Vm {
         self.reserve(count as usize * 8)
     }
 
+    pub fn heap_usage(&self) -> hemi_heap::Usage {
+        self.heap.usage()
+    }
+
+    pub fn heap_limit(&self) -> usize {
+        self.heap.limit()
+    }
+
     pub fn heap_statistics(&self) -> HeapStatistics {
         self.heap.statistics()
     }
@@ -102,7 +112,10 @@ impl Vm {
             Collection::Major => {
                 self.clear_megamorphic_cache();
                 self.run_collector::<true>();
-                if !self.heap.has_room_for(0) {
+                if let Some(report) = self.hooks.finalizers_due.as_ref().filter(|_| self.has_finalizers_due()) {
+                    report();
+                }
+                if !self.fits_under_raised_limit(0) {
                     self.terminate(Termination::HeapLimit);
                 }
             }
@@ -113,10 +126,14 @@ impl Vm {
         assert!(self.stack_base.is_some(), "allocation outside `Vm::enter`");
         let (pinned, (top, end)) = (self.cells_named_by_code(MAJOR), self.stack_extent());
         let intern_sets = [Root::Atoms, Root::Shapes].map(|root| InternSet(self.roots[root as usize].payload()));
+        let edges = (MAJOR && self.host.has_edges).then(|| HostEdges::take(&self.host, &mut self.handles));
         let mut gc = Collector::<Cells, MAJOR>::begin(&mut self.heap, self.stack_base, pinned);
         let roots = self.stack.live_slots(top, end).iter_mut().chain(&mut self.roots);
         roots.chain(self.handles.values_mut()).chain(self.jobs.values_mut()).for_each(|root| gc.root(root.bits_mut()));
         gc.drain();
+        if let Some(edges) = edges {
+            edges.trace(&mut gc, &mut self.handles);
+        }
 
         let mut released = self.host.sweep(MAJOR, |cell| gc.survivor(cell));
         if MAJOR {

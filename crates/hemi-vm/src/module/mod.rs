@@ -104,6 +104,10 @@ impl Module {
         vm.host(HostId(self.id(vm)))
     }
 
+    pub fn requests(self, vm: &Vm) -> &[crate::ModuleRequest] {
+        &self.code(vm).requests
+    }
+
     pub fn name(self, vm: &Vm) -> &str {
         &self.code(vm).name
     }

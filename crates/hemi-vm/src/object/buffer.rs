@@ -36,15 +36,21 @@ impl ArrayBuffer {
 
     /// Gives a new buffer `length` zero bytes. With `max_length` it is resizable.
     pub fn allocate(self, vm: &mut Vm, length: u64, max_length: Option<u64>) -> JsResult<()> {
-        let bytes = zeroed(vm, max_length.unwrap_or(length).max(length))?;
+        let bytes = vm.zeroed_bytes(max_length.unwrap_or(length).max(length))?;
         self.init(vm, bytes.offset(), length as u32, max_length.map(|max| max as u32), bytes);
         Ok(())
     }
 
     /// [`ArrayBuffer::allocate`] for a SharedArrayBuffer.
     pub fn allocate_shared(self, vm: &mut Vm, length: u64, max_length: Option<u64>) -> JsResult<()> {
-        let bytes = zeroed(vm, max_length.unwrap_or(length).max(length))?;
+        let bytes = vm.zeroed_bytes(max_length.unwrap_or(length).max(length))?;
         self.share(vm, SharedMemory::new(bytes, length as u32, max_length.map(|max| max as u32)))
+    }
+
+    /// Gives a new buffer the first `length` of `bytes`, which must lie in this isolate's sandbox.
+    pub fn adopt(self, vm: &mut Vm, bytes: Buffer, length: u32) {
+        assert!(bytes.lies_in(vm.cage().sandbox()) && length as usize <= bytes.len());
+        self.init(vm, bytes.offset(), length, None, bytes);
     }
 
     /// Makes a new buffer a SharedArrayBuffer of `memory`.
@@ -96,13 +102,18 @@ impl ArrayBuffer {
 
     /// Does nothing to a shared buffer.
     pub fn detach(self, vm: &mut Vm) {
-        if !self.is_detached(vm) && !self.is_shared(vm) {
+        self.take_bytes(vm);
+    }
+
+    /// Detaches the buffer and gives its bytes, unless it is shared or detached.
+    pub fn take_bytes(self, vm: &mut Vm) -> Option<Buffer> {
+        (!self.is_detached(vm) && !self.is_shared(vm)).then(|| {
             vm.note_detachment();
             self.set_data(vm, 0);
             self.set_byte_length(vm, 0);
             self.set_max_byte_length(vm, 0);
-            vm.release_host(HostId(self.host(vm)));
-        }
+            *vm.release_host(HostId(self.host(vm))).and_then(|it| it.downcast().ok()).expect("it owns its bytes")
+        })
     }
 
     /// `length` must be at most the maximum.
@@ -168,12 +179,23 @@ impl ArrayBuffer {
     }
 }
 
-fn zeroed(vm: &mut Vm, capacity: u64) -> JsResult<Buffer> {
+impl Vm {
+    /// Bytes for a buffer, which count toward the heap limit once it has them.
+    pub fn zeroed_bytes(&mut self, capacity: u64) -> JsResult<Buffer> {
+        let allocate = |vm: &Vm, capacity| match &vm.hooks.admit_buffer {
+            None => Buffer::zeroed(vm.cage().sandbox(), capacity),
+            Some(admit) => admit(capacity).and_then(|it| Some(Buffer::zeroed(vm.cage().sandbox(), capacity)?.with(it))),
+        };
     // A size that could never fit is refused. One that does not fit beside the rest ends the script.
-    let is_possible = capacity <= ArrayBuffer::MAX_LENGTH.min(vm.heap.limit() as u64);
+    let is_possible = capacity <= ArrayBuffer::MAX_LENGTH.min(self.heap.limit() as u64);
     if is_possible {
-        vm.reserve_exactly(capacity as usize)?;
+        self.reserve_exactly(capacity as usize)?;
     }
-    let bytes = is_possible.then(|| Buffer::zeroed(vm.cage().sandbox(), capacity as usize)).flatten();
-    bytes.ok_or_else(|| vm.range_error("Array buffer allocation failed"))
+        let bytes = is_possible.then(|| allocate(self, capacity as usize)).flatten().or_else(|| {
+            // The embedder may be counting buffers that are dead.
+            (is_possible && self.hooks.admit_buffer.is_some()).then(|| self.collect(crate::Collection::Major))?;
+            allocate(self, capacity as usize)
+        });
+        bytes.ok_or_else(|| self.range_error("Array buffer allocation failed"))
+    }
 }

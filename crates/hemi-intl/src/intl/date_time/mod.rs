@@ -222,7 +222,7 @@ impl DateTimeFormat {
 
     fn format_value(&self, vm: &mut Vm, value: Value, output: Output) -> JsResult<Value> {
         let subject =
-            Subject::from_value(vm, if value.is_undefined() { hemi_builtins::date::now().into() } else { value })?;
+            Subject::from_value(vm, if value.is_undefined() { hemi_builtins::date::now(vm).into() } else { value })?;
         reject_zoned(vm, &subject)?;
         self.format(vm, &subject, output)
     }

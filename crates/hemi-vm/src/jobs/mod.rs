@@ -1,5 +1,9 @@
 //! The microtask queue.
 
+mod observer;
+
+pub use observer::PromiseEvent;
+
 use crate::vm::Root;
 use crate::{JsResult, Promise, PromiseState, Value, Vm, promise};
 use std::collections::VecDeque;
@@ -11,7 +15,7 @@ pub(crate) enum Job {
     Thenable,
 }
 
-/// Both lists are roots.
+/// All values here are roots.
 #[derive(Default)]
 pub(crate) struct Jobs {
     queue: VecDeque<(Job, [Value; 3])>,
@@ -19,11 +23,12 @@ pub(crate) struct Jobs {
     rejected: VecDeque<Value>,
     /// The queue's capacity that the heap has been charged for.
     charged: usize,
+    pub(crate) observer: observer::Observer,
 }
 
 impl Jobs {
     pub(crate) fn values_mut(&mut self) -> impl Iterator<Item = &mut Value> {
-        self.queue.iter_mut().flat_map(|(_, values)| values).chain(&mut self.rejected)
+        self.queue.iter_mut().flat_map(|(_, values)| values).chain(&mut self.rejected).chain(self.observer.values_mut())
     }
 
     pub(crate) fn clear(&mut self) {
@@ -44,23 +49,41 @@ impl Vm {
 
     /// Runs jobs until there are none. If one throws, the rest stay queued.
     pub fn run_microtasks(&mut self) -> JsResult<()> {
+        self.deliver_promise_events()?;
         // A job is read a word at a time, as it was written. A wider load would wait for those stores to finish.
         while let Some(&(job, [first, second, third])) = self.jobs.queue.front() {
             self.jobs.queue.pop_front();
             self.poll()?;
-            self.set_root(Root::RunningJob, third);
-            let result = match job {
-                Job::Thenable => promise::run_thenable(self, [first, second, third]),
-                _ => promise::run_reaction(self, matches!(job, Job::Fulfilled), [first, second, third]),
-            };
-            self.set_root(Root::RunningJob, Value::UNDEFINED);
-            result?;
+            match self.jobs.observer.is_on {
+                true => self.run_observed_job(job, [first, second, third])?,
+                false => self.run_job(job, [first, second, third])?,
+            }
         }
         self.clear_kept_objects();
         Ok(())
     }
 
+    #[inline(always)]
+    fn run_job(&mut self, job: Job, values: [Value; 3]) -> JsResult<()> {
+        self.set_root(Root::RunningJob, values[2]);
+        let result = match job {
+            Job::Thenable => promise::run_thenable(self, values),
+            _ => promise::run_reaction(self, matches!(job, Job::Fulfilled), values),
+        };
+        self.set_root(Root::RunningJob, Value::UNDEFINED);
+        result
+    }
+
+    /// Whether [`Vm::run_microtasks`] has anything to do.
+    #[inline]
+    pub fn has_microtasks(&self) -> bool {
+        !self.jobs.queue.is_empty()
+            || self.jobs.observer.has_events()
+            || !self.roots[Root::KeptDuringJob as usize].is_hole()
+    }
+
     pub(crate) fn note_unhandled_rejection(&mut self, promise: Promise) {
+        self.note_promise(PromiseEvent::RejectWithNoHandler, promise);
         // Most get a handler a moment later. Dropping those before the list grows keeps it short.
         let mut rejected = std::mem::take(&mut self.jobs.rejected);
         if rejected.len() == rejected.capacity() {

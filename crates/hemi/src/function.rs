@@ -151,7 +151,8 @@ impl<'s> HandleScope<'s> {
     /// let repeat = scope.typed_function("repeat", |text: String, times: Option<usize>| text.repeat(times.unwrap_or(2)));
     /// scope.global().set(scope, "repeat", repeat)?;
     /// assert_eq!(scope.eval::<String>("repeat('ab')")?, "abab");
-    /// # Ok::<_, hemi::Error>(()) })
+    /// # Ok::<_, hemi::Error>(()) })?;
+    /// # Ok::<_, hemi::Error>(())
     /// ```
     pub fn typed_function<F: TypedFn<S, Output: IntoJs>, S>(&mut self, name: &str, body: F) -> Local<'s> {
         self.native::<_, false>(name, F::LENGTH, move |scope, args| body.call(scope, args)?.into_js(scope))

@@ -118,7 +118,8 @@ pub use weak::Weak;
 /// scope.global().set(scope, "Counter", class)?;
 /// let code = "let seen, counter = new Counter(40); counter.onChange(n => seen = n); counter.add(2); seen";
 /// assert_eq!(scope.eval::<u32>(code)?, 42);
-/// # Ok::<_, Error>(()) })
+/// # Ok::<_, Error>(()) })?;
+/// # Ok::<_, hemi::Error>(())
 /// ```
 ///
 /// Each function becomes a method, with its name in camel case, or a static method if it has no `self`. Parameters are

@@ -27,7 +27,8 @@ use std::fmt;
 /// let flip: hemi::Local = scope.eval("({ x, y }) => ({ x: y, y: x })")?;
 /// let Serde(Point { x, .. }) = flip.invoke(scope, (Serde(Point { x: 1.0, y: 2.0 }),))?;
 /// assert_eq!(x, 2.0);
-/// # Ok::<_, hemi::Error>(()) })
+/// # Ok::<_, hemi::Error>(()) })?;
+/// # Ok::<_, hemi::Error>(())
 /// ```
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Serde<T>(pub T);

@@ -63,7 +63,7 @@ fn expand(Options { name, traced, size }: Options, mut block: ItemImpl) -> Resul
     Ok(quote! {
         #block
 
-        #[allow(unused_variables)]
+        #[allow(unused_variables, clippy::needless_question_mark)]
         impl ::hemi::Class for #own_type {
             const NAME: &'static str = #name;
             const IS_TRACED: bool = #is_traced;

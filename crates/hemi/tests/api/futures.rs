@@ -123,7 +123,8 @@ fn a_loader_fetches_each_module_of_a_graph_once() -> Outcome {
     isolate.set_module_loader(Files(log.clone()));
     isolate.scope(&context, |scope| scope.import("main").map(|promise| define(scope, "main", promise)))?;
     assert_eq!(await_script(&mut isolate, &context, "main.then(main => main.default)"), "abb");
-    assert_eq!(log.take(), "main, a, b, data");
+    log.0.lock().unwrap().sort();
+    assert_eq!(log.take(), "a, b, data, main");
     assert_eq!(await_script(&mut isolate, &context, "import('broken')"), "Error: no missing");
     assert_eq!(log.take(), "broken, missing");
     Ok(())

@@ -87,8 +87,8 @@ pub fn run(options: &Options) -> Result<bool> {
             Suite::Scaling => (cases::scaling(only)?, vec![hemi(None)], &[]),
             Suite::Isolates => {
                 (all_right, ran) = (all_right & isolates::run(options)?, true);
-continue;
-}
+                continue;
+            }
             Suite::Embedding => {
                 run_embedding(options)?;
                 ran = true;

@@ -41,7 +41,12 @@ impl Default for Guard {
 
 impl Guard {
     pub fn with_working_memory(bytes: usize) -> Guard {
-        Guard { limit: AtomicUsize::new(0), stack_limit: AtomicUsize::new(0), withheld: AtomicUsize::new(0), working_memory: bytes }
+        Guard {
+            limit: AtomicUsize::new(0),
+            stack_limit: AtomicUsize::new(0),
+            withheld: AtomicUsize::new(0),
+            working_memory: bytes,
+        }
     }
 
     /// The most bytes that one parse or one match may use. They run no script, so no two are under way at once.

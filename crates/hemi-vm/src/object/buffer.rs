@@ -186,11 +186,11 @@ impl Vm {
             None => Buffer::zeroed(vm.cage().sandbox(), capacity),
             Some(admit) => admit(capacity).and_then(|it| Some(Buffer::zeroed(vm.cage().sandbox(), capacity)?.with(it))),
         };
-    // A size that could never fit is refused. One that does not fit beside the rest ends the script.
-    let is_possible = capacity <= ArrayBuffer::MAX_LENGTH.min(self.heap.limit() as u64);
-    if is_possible {
-        self.reserve_exactly(capacity as usize)?;
-    }
+        // A size that could never fit is refused. One that does not fit beside the rest ends the script.
+        let is_possible = capacity <= ArrayBuffer::MAX_LENGTH.min(self.heap.limit() as u64);
+        if is_possible {
+            self.reserve_exactly(capacity as usize)?;
+        }
         let bytes = is_possible.then(|| allocate(self, capacity as usize)).flatten().or_else(|| {
             // The embedder may be counting buffers that are dead.
             (is_possible && self.hooks.admit_buffer.is_some()).then(|| self.collect(crate::Collection::Major))?;

@@ -18,7 +18,7 @@ use waiting::Waiting;
 
 const POISON: u8 = 0xDB;
 /// In a long row of slots, the targets are fetched this many bytes of slots before they are visited.
-const LOOKAHEAD: u32 = 48 * 8;
+const LOOKAHEAD: u32 = 128 * 8;
 
 /// What the client knows about its cells.
 pub trait Layout {
@@ -35,6 +35,8 @@ pub trait Tracer {
     fn cage(&self) -> &Cage;
     /// Keeps `cell` alive and returns where it is now.
     fn visit(&mut self, cell: u32) -> u32;
+    /// A hint that `cell` may be visited soon.
+    fn expect(&self, cell: u32);
     /// The slots worth reporting. Cells with many slots skip the others, so a write to a huge array does not rescan it.
     fn window(&self) -> Range<u32>;
     /// Lists `cell` in [`Collector::weak_holders`].
@@ -62,10 +64,12 @@ pub trait Tracer {
     fn words(&mut self, slots: Range<u32>) {
         let window = self.window();
         let (mut slot, end) = (slots.start.max(window.start), slots.end.min(window.end));
-        while slot + LOOKAHEAD < end {
+        // Looking past the window pays when a long row has many dirty cards.
+        let lookahead_end = end.min(slots.end.saturating_sub(LOOKAHEAD));
+        while slot < lookahead_end {
             let ahead: u64 = self.cage().read(slot + LOOKAHEAD);
             if ahead & NOT_A_REFERENCE == 0 {
-                self.cage().prefetch(ahead as u32);
+                self.expect(ahead as u32);
             }
             self.word(slot);
             slot += 8;
@@ -282,6 +286,13 @@ impl<L: Layout, const MAJOR: bool> Tracer for Collector<'_, L, MAJOR> {
             self.mark(cell);
         }
         cell
+    }
+
+    #[inline(always)]
+    fn expect(&self, cell: u32) {
+        if MAJOR || self.heap.cage.block_state(cell) as u8 >= BlockState::YoungLarge as u8 {
+            self.heap.cage.prefetch(cell);
+        }
     }
 
     #[inline(always)]

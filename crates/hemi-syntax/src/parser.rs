@@ -51,8 +51,8 @@ pub(crate) struct Parser<'a, 'g> {
     is_building: bool,
     arena: &'a Arena,
     guard: &'g Guard,
-    /// Whether the source is so long that its tree may not fit the guard's working memory.
-    is_long: bool,
+    /// The tree is measured against the guard's working memory each time that this wraps.
+    steps: u8,
     scopes: Tracker,
     /// Owned by the first parse of a source, which fills it.
     saved: Cow<'a, Saved>,
@@ -122,7 +122,7 @@ impl<'a, 'g> Parser<'a, 'g> {
             is_building: true,
             arena,
             guard,
-            is_long: bytes.len() > guard.working_memory() / 512,
+            steps: 0,
             scopes: Tracker::new(saved.atoms.len()),
             saved,
             next_saved: NOWHERE,
@@ -285,11 +285,13 @@ impl<'a, 'g> Parser<'a, 'g> {
     /// For loops that add to the tree without recursing.
     #[inline(always)]
     fn check_size(&mut self) -> Result<()> {
-        if self.is_long { self.check_long_source() } else { Ok(()) }
+        self.steps = self.steps.wrapping_add(1);
+        if self.steps == 0 { self.measure_tree() } else { Ok(()) }
     }
 
+    #[cold]
     #[inline(never)]
-    fn check_long_source(&mut self) -> Result<()> {
+    fn measure_tree(&mut self) -> Result<()> {
         /// What is kept outside the arena for each function.
         const FUNCTION_BYTES: usize = 256;
         let bytes = self.arena.allocated_bytes() + self.saved.functions.len() * FUNCTION_BYTES;

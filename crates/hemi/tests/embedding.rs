@@ -177,6 +177,18 @@ fn a_panic_in_a_callback_poisons_only_its_isolate() {
 }
 
 #[test]
+fn a_panic_does_not_unwind_through_hot_code() {
+    in_each_tier(CreateParams::default(), |isolate, context| {
+        isolate.scope(context, |scope| {
+            let count = scope.typed_function("count", |n: u32| assert!(n < 50_000, "on purpose"));
+            scope.global().set(scope, "count", count).unwrap();
+            let code = "const f = (n) => { try { count(n) } catch {} }; for (let n = 0; n <= 50000; n++) f(n)";
+            assert!(matches!(eval(scope, code), Err(Error::Panicked)));
+        });
+    });
+}
+
+#[test]
 fn overflow_on_a_small_thread_is_a_range_error() {
     let run = || {
         in_each_tier(CreateParams::default(), |isolate, context| {

@@ -114,6 +114,15 @@ impl Names {
 }
 
 impl Atoms {
+    /// Starts with room for the names that so much source is likely to have, which saves rehashing them.
+    pub fn for_source(len: usize) -> Atoms {
+        const SOURCE_PER_NAME: usize = 400;
+        const MOST_NAMES: usize = 100_000;
+        let count = (len / SOURCE_PER_NAME).min(MOST_NAMES);
+        let names = Names { ranges: Vec::with_capacity(2 * count), text: Vec::with_capacity(2 * count * HEAD_LEN) };
+        Atoms { hasher: RandomState::default(), table: HashTable::with_capacity(count), names }
+    }
+
     pub fn len(&self) -> usize {
         FIXED.len() + self.names.ranges.len()
     }

@@ -1,6 +1,7 @@
 //! The ways into the parser.
 
 use crate::ast::{Body, Function, Module};
+use crate::atoms::Atoms;
 use crate::parser::Parser;
 use crate::saved::Saved;
 use crate::{Arena, Environment, ParseError, Scopes, Source, Span};
@@ -46,7 +47,8 @@ pub fn parse<'a>(
     if source.bytes().len() > Source::MAX_LEN {
         return Err(ParseError::syntax("Source is too long", Span::default()));
     }
-    let mut parser = Parser::new(arena, source.bytes(), Cow::Owned(Saved::default()), goal.context(), guard);
+    let saved = Saved { atoms: Atoms::for_source(source.bytes().len()), ..Saved::default() };
+    let mut parser = Parser::new(arena, source.bytes(), Cow::Owned(saved), goal.context(), guard);
     let tree = parser.program(goal);
     let environment = if let Goal::DirectEval(environment) = goal { environment } else { &Environment::default() };
     parser.finish(tree, source, None, environment)

@@ -24,7 +24,9 @@ fn next_site(count: &mut u32) -> SiteIdx {
 }
 
 impl<'a> Pool<'a> {
-    pub(crate) fn with_capacity(constants: usize) -> Pool<'a> {
+    /// With room for what a function of `len` bytes is likely to need. Most of a long one is its inner functions.
+    pub(crate) fn for_source(len: usize) -> Pool<'a> {
+        let constants = (len / 32).min(56).max(len / 512).min(50_000);
         Pool { constants: Vec::with_capacity(constants), strings: HashMap::with_capacity(constants), ..Pool::default() }
     }
 

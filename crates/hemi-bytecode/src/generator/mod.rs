@@ -98,7 +98,7 @@ impl<'a> Unit<'a> {
             function,
             kind,
             code: Builder::new(function.span),
-            pool: Pool::with_capacity(((function.span.end - function.span.start) as usize / 32).min(56)),
+            pool: Pool::for_source((function.span.end - function.span.start) as usize),
             top: Reg::FIRST_ARGUMENT,
             register_count: Reg::FIRST_ARGUMENT.0,
             level,
